@@ -1,0 +1,1 @@
+"""The kgp command: options and reports, no logic."""

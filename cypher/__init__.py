@@ -1,0 +1,19 @@
+"""Every Cypher statement. A file holds one topic, and a line `// name: x` starts the statement `topic.x`."""
+
+import re
+from functools import cache
+from pathlib import Path
+
+_FOLDER = Path(__file__).parent
+
+
+@cache
+def statements(topic: str) -> dict[str, str]:
+    """The statements of one file by name, in the file's order."""
+    _, *pieces = re.split(r"^// name: (\w+)\n", (_FOLDER / f"{topic}.cypher").read_text("utf-8"), flags=re.MULTILINE)
+    return {name: text.strip().removesuffix(";") for name, text in zip(pieces[::2], pieces[1::2], strict=True)}
+
+
+def statement(name: str) -> str:
+    topic, _, name = name.partition(".")
+    return statements(topic)[name]

@@ -1,0 +1,40 @@
+// Documents and their sentences.
+
+// name: stored
+UNWIND $ids AS id
+MATCH (d:Document {id: id})
+RETURN collect([d.id, d.digest, d.parts, d.sentences]);
+
+// name: write
+UNWIND $documents AS document
+MERGE (d:Document {id: document.id})
+SET d += document.properties
+WITH d, document
+UNWIND document.sentences AS s
+CREATE (d)-[:CONTAINS]->(:Sentence {id: s[0], position: s[1], text: s[2]});
+
+// name: invalidate
+UNWIND $ids AS id
+MATCH (d:Document {id: id})
+SET d.digest = null, d.complete = false;
+
+// name: delete_sentences
+UNWIND $ids AS id
+MATCH (:Document {id: id})-[:CONTAINS]->(s)
+WITH s LIMIT $limit
+CALL (s) {
+  MATCH (s)-[m:MENTIONS]->()
+  MATCH (subject)-[f:FACT {id: m.fact}]->(object)
+  SET f.dirty = true, subject.dirty = true, object.dirty = true
+}
+CALL (s) { MATCH ()-[p:PREDICTED {sentence: s.id}]->() DELETE p }
+DETACH DELETE s
+RETURN count(*);
+
+// name: delete
+UNWIND $ids AS id
+MATCH (d:Document {id: id})
+DELETE d;
+
+// name: incomplete
+MATCH (d:Document {complete: false}) RETURN collect(d.id);

@@ -1,0 +1,66 @@
+// Entities, and the user's aliases. `dirty` marks an entity whose family has to be resolved again.
+
+// name: by_id
+UNWIND $ids AS id
+MATCH (e:Entity {id: id})
+RETURN collect([e.id, e.name, e.type]);
+
+// name: create
+UNWIND $rows AS row
+CREATE (:Entity {id: row.id, name: row.name, type: row.type, keys: row.keys, family: row.family, dirty: row.dirty});
+
+// name: update
+UNWIND $rows AS row
+MERGE (e:Entity {id: row.id})
+SET e += row;
+
+// name: delete
+UNWIND $ids AS id
+MATCH (e:Entity {id: id})
+DETACH DELETE e;
+
+// name: mark
+UNWIND $ids AS id
+MATCH (e:Entity {id: id}) WHERE e.dirty IS NULL
+SET e.dirty = true;
+
+// name: mark_families
+UNWIND $families AS family
+MATCH (e:Entity {family: family})
+SET e.dirty = true;
+
+// name: unmark_families
+UNWIND $families AS family
+MATCH (e:Entity {family: family}) USING INDEX e:Entity(family) WHERE e.dirty
+REMOVE e.dirty;
+
+// name: marked_families
+MATCH (e:Entity {dirty: true})
+WITH e LIMIT $limit
+RETURN collect(DISTINCT e.family);
+
+// name: spellings
+// Each entity of the families, with how often its mentions spell and type it in each way.
+UNWIND $families AS family
+MATCH (e:Entity {family: family})
+CALL (e) {
+  CALL (e) {
+    MATCH (e)-[f:FACT]->() MATCH ()-[m:MENTIONS {fact: f.id}]->()
+    RETURN m.subject AS text, m.subject_type AS type, m.subject_kind AS kind
+    UNION ALL
+    MATCH (e)<-[f:FACT]-() MATCH ()-[m:MENTIONS {fact: f.id}]->()
+    RETURN m.object AS text, m.object_type AS type, m.object_kind AS kind
+  }
+  WITH text, type, kind, count(*) AS count
+  RETURN collect([text, type, kind, count]) AS spellings
+}
+RETURN collect([e.id, e.name, e.type, e.keys, spellings]);
+
+// name: aliases
+MATCH (a:Alias)
+RETURN a.name AS name, a.alias AS alias, a.type AS type ORDER BY name, alias;
+
+// name: set_aliases
+CALL () { MATCH (a:Alias) DELETE a }
+UNWIND $rows AS row
+CREATE (:Alias {name: row.name, alias: row.alias, type: row.type});

@@ -1,0 +1,64 @@
+"""Where things are kept: one home for each project, and one cache of downloads for all of them."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from filelock import FileLock, Timeout
+from platformdirs import user_cache_path, user_data_path
+
+from kgplatform.core.errors import StoreError
+
+
+@dataclass(frozen=True)
+class Home:
+    path: Path
+
+    @classmethod
+    def at(cls, path: str | os.PathLike[str] | None = None) -> "Home":
+        """The given folder, or else KGP_HOME, or else the user's default home."""
+        chosen = path or os.environ.get("KGP_HOME") or user_data_path("kgplatform") / "default"
+        return cls(Path(chosen).expanduser().resolve())
+
+    def folder(self, name: str) -> Path:
+        """A folder of the home that only its owner can enter, made if need be."""
+        self.path.mkdir(mode=0o700, parents=True, exist_ok=True)
+        (self.path / name).mkdir(mode=0o700, exist_ok=True)
+        return self.path / name
+
+    @contextmanager
+    def writing(self) -> Iterator[None]:
+        """Hold the home as its one writer. The holder may enter again; the lock ends with its process."""
+        lock = FileLock(self.folder("locks") / "writer", timeout=0, is_singleton=True)
+        try:
+            lock.acquire()
+        except Timeout:
+            raise StoreError(f"Another command is writing to {self.path}. Try again when it has finished.") from None
+        try:
+            yield
+        finally:
+            lock.release()
+
+
+def cached(name: str) -> Path:
+    """The place of a download in the shared cache."""
+    return Path(os.environ.get("KGP_CACHE") or user_cache_path("kgplatform")).expanduser().resolve() / name
+
+
+@contextmanager
+def filling(target: Path) -> Iterator[Path | None]:
+    """Yield a folder to fill, which then becomes `target` whole or not at all; or None if `target` is there."""
+    if target.exists():
+        yield None
+        return
+    target.parent.mkdir(parents=True, exist_ok=True)
+    with FileLock(f"{target}.lock"), TemporaryDirectory(dir=target.parent) as scratch:
+        folder = None if target.exists() else Path(scratch, target.name)
+        if folder:
+            folder.mkdir()
+        yield folder
+        if folder:
+            folder.rename(target)

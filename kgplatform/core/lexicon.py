@@ -1,0 +1,78 @@
+"""English words: lemmas, verb forms, the types of common nouns and the gender of first names."""
+
+import re
+from dataclasses import dataclass
+from functools import cached_property
+
+_VERB_ENDINGS = [("ies", "y"), ("ied", "y"), ("s", ""), ("es", ""), ("ed", "e"), ("ed", ""), ("ing", "e"), ("ing", "")]
+_NOUN_ENDINGS = [("ies", "y"), ("s", ""), ("es", ""), ("men", "man")]
+_CONTRACTIONS = {"'s": "be", "'re": "be", "'m": "be", "'ve": "have", "'d": "would", "'ll": "will", "ca": "can"}
+_UNCHANGED = frozenset(
+    "bet bid broadcast burst cast cost cut forecast hit hurt let offset put quit read set shed shut split spread "
+    "thrust undercut upset".split()
+)
+_PAST = {"be": "was", "bear": "bore", "go": "went", "beat": "beat", "lie": "lay", "work": "worked", "show": "showed"}
+_PARTICIPLE = {
+    **{verb: verb for verb in ("become", "come", "overcome", "run")},
+    **{"be": "been", "bear": "born", "get": "got", "strike": "struck", "work": "worked"},
+}
+_PRESENT = {"be": "is", "have": "has"}
+_PARTICIPLE_FORM = re.compile(r"(en|[wr]n|one|un[gk]?|um|ain)$")
+
+
+@dataclass(frozen=True)
+class Lexicon:
+    verbs: frozenset[str]
+    adjectives: frozenset[str]
+    nouns: dict[str, str]  # lemma -> the type of its commonest sense
+    abstract: frozenset[str]  # nouns for acts and ideas, which a verb can take as part of itself: "declare war"
+    places: frozenset[str]  # names of countries, states and capitals
+    irregular_verbs: dict[str, str]  # form -> lemma
+    irregular_nouns: dict[str, str]
+    genders: dict[str, str]  # first name -> "m", "f", or "" if both
+
+    def verb_lemma(self, word: str) -> str:
+        """The lemma of an inflected verb."""
+        word = word.lower().replace("’", "'")
+        known = _CONTRACTIONS.get(word) or self.irregular_verbs.get(word)
+        return known or _stem(word, _VERB_ENDINGS, self.verbs)
+
+    def noun_lemma(self, word: str) -> str:
+        """The singular of a plural noun."""
+        word = word.lower()
+        return self.irregular_nouns.get(word) or _stem(word, _NOUN_ENDINGS, self.nouns)
+
+    def noun_type(self, words: list[str]) -> str | None:
+        """The type of a compound noun, or else of its longest known ending."""
+        return next(filter(None, (self.nouns.get(" ".join(words[i:])) for i in range(len(words)))), None)
+
+    def present(self, verb: str) -> str:
+        if re.search(r"[^aeiou]y$", verb):
+            return verb[:-1] + "ies"
+        return _PRESENT.get(verb) or verb + ("es" if verb.endswith(("s", "x", "z", "ch", "sh", "o")) else "s")
+
+    def past(self, verb: str) -> str:
+        return _PAST.get(verb) or self._past_form(verb, participle=False)
+
+    def participle(self, verb: str) -> str:
+        return _PARTICIPLE.get(verb) or self._past_form(verb, participle=True)
+
+    def _past_form(self, verb: str, participle: bool) -> str:
+        if verb in _UNCHANGED:
+            return verb
+        if forms := self._past_forms.get(verb):
+            return max(forms, key=lambda form: (bool(_PARTICIPLE_FORM.search(form)) == participle, -len(form)))
+        return re.sub(r"(?<=[^aeiou])y$", "i", verb).removesuffix("e") + "ed"
+
+    @cached_property
+    def _past_forms(self) -> dict[str, list[str]]:
+        forms: dict[str, list[str]] = {}
+        for form, verb in sorted(self.irregular_verbs.items()):
+            if form != verb and not form.endswith(("ing", "es", "has")):
+                forms.setdefault(verb, []).append(form)
+        return forms
+
+
+def _stem(word: str, endings: list[tuple[str, str]], known: frozenset[str] | dict[str, str]) -> str:
+    stems = (word[: -len(ending)] + tail for ending, tail in endings if word.endswith(ending))
+    return next((stem for stem in stems if stem in known and not word.endswith("ss")), word)

@@ -1,0 +1,55 @@
+"""The key under which spellings of one name meet. Keys decide entity ids, so they are part of the store format."""
+
+import re
+import unicodedata
+from functools import lru_cache
+
+from kgplatform.core.records import GIVEN, NOUN
+
+LEGAL_FORMS = frozenset(
+    "inc incorporated corp corporation co cos company ltd limited plc llc llp lp ag sa nv bv ab spa gmbh pty".split()
+)
+_SAME = {
+    "us": "united states",
+    "usa": "united states",
+    "united states of america": "united states",
+    "uk": "united kingdom",
+    "un": "united nations",
+    "eu": "european union",
+}
+_POSSESSIVE = re.compile(r"['’]s?$")
+_SEPARATORS = re.compile(r"[\s,\-‐–'’\"“”()<>]+")
+
+
+def _words(text: str) -> list[str]:
+    text = _POSSESSIVE.sub("", unicodedata.normalize("NFKC", text).casefold().strip())
+    return _SEPARATORS.sub(" ", text.replace(".", "").replace("&", " and ")).split()
+
+
+def has_legal_form(text: str) -> bool:
+    words = _words(text)
+    return len(words) > 1 and words[-1] in LEGAL_FORMS
+
+
+@lru_cache(maxsize=1 << 16)
+def name_words(text: str) -> tuple[str, ...]:
+    """The words that identify a proper name: no case, article, possessive, punctuation or legal form."""
+    words = _words(text)
+    if len(words) > 1 and words[0] == "the":
+        del words[0]
+    while len(words) > 1 and (words[-1] in LEGAL_FORMS or words[-1] == "and"):
+        words.pop()
+    name = " ".join(words) or text
+    return tuple(_SAME.get(name, name).split())
+
+
+def name_key(text: str, kind: str) -> str:
+    """`name:apple` for the company in any spelling, and `noun:apple` for the fruit."""
+    if kind == NOUN or (kind == GIVEN and text == text.lower()):
+        return "noun:" + text.casefold()
+    return "name:" + " ".join(name_words(text))
+
+
+def family_of(key: str) -> str:
+    """Keys can share an entity only within a family: `name:barack obama` and `name:obama` are in `name:obama`."""
+    return "name:" + key[5:].rpartition(" ")[2] if key.startswith("name:") else key

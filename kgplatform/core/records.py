@@ -1,0 +1,85 @@
+"""The records that pass between loaders, models and the store."""
+
+import datetime
+from collections import Counter
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+# The kinds of argument. All but PRONOUN are stored on mentions.
+NAME = "name"  # a proper name found in text
+NOUN = "noun"  # a common noun, adjective, amount or date
+GIVEN = "given"  # a name from the user's own triples
+PRONOUN = "pronoun"  # a reference with no certain antecedent
+
+UNTYPED = "thing"
+MAX_NAME = 2_000  # characters of a name, relation or id; Neo4j indexes no string over 8 KB
+
+Span = tuple[int, int]
+
+
+class Document(NamedTuple):
+    id: str
+    text: str
+    title: str | None = None
+    source: str | None = None
+    date: datetime.date | None = None
+    place: str = ""  # file and line, for messages
+
+
+class Argument(NamedTuple):
+    """One end of a mention: the name it goes by, and where its whole phrase stands in the sentence."""
+
+    text: str
+    type: str = UNTYPED
+    kind: str = GIVEN
+    span: Span | None = None
+
+
+class Mention(NamedTuple):
+    subject: Argument
+    relation: str
+    object: Argument
+    span: Span | None = None  # from the first to the last word of the relation's base
+    phrase: str = ""  # the relation in the sentence's own words
+
+    @property
+    def resolved(self) -> bool:
+        return PRONOUN not in (self.subject.kind, self.object.kind)
+
+
+class Sentence(NamedTuple):
+    """A sentence and what it states. A bare triple has no text; a row of triples may have its own date."""
+
+    text: str | None
+    mentions: list[Mention]
+    date: datetime.date | None = None
+
+
+class Part(NamedTuple):
+    """Consecutive sentences of one document, few enough for one transaction. Most documents have one part."""
+
+    document: Document
+    digest: str  # of the whole document and of how it was read
+    number: int
+    last: bool
+    sentences: list[Sentence]
+
+
+@dataclass
+class Skipped:
+    """What a reader left out: a count for each reason, and the first few places."""
+
+    counts: Counter[str] = field(default_factory=Counter)
+    places: dict[str, list[str]] = field(default_factory=dict)
+
+    def add(self, reason: str, place: str, count: int = 1) -> None:
+        self.counts[reason] += count
+        places = self.places.setdefault(reason, [])
+        if len(places) < 3 and place not in places:
+            places.append(place)
+
+    def total(self) -> int:
+        return self.counts.total()
+
+    def lines(self) -> list[str]:
+        return [f"{count:,} x {why} ({', '.join(self.places[why])})" for why, count in self.counts.most_common()]

@@ -1,0 +1,149 @@
+"""Sessions and transactions over the official driver, with its failures turned into one-line errors."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from typing import Any
+
+import neo4j
+from neo4j.exceptions import AuthError, DriverError, Neo4jError, ServiceUnavailable, SessionExpired
+
+from kgplatform.core.errors import InputError, StoreError, first_line
+from kgplatform.cypher import statement
+
+Row = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Address:
+    uri: str
+    user: str
+    password: str = field(repr=False)
+    database: str = "neo4j"
+
+    @classmethod
+    def from_environment(cls) -> "Address | None":
+        if not (uri := os.environ.get("KGP_NEO4J_URI")):
+            return None
+        if "@" in uri:
+            raise InputError("KGP_NEO4J_URI must hold no user or password: set KGP_NEO4J_USER and KGP_NEO4J_PASSWORD.")
+        user, database = (os.environ.get(f"KGP_NEO4J_{name}") or "neo4j" for name in ("USER", "DATABASE"))
+        return cls(uri, user, os.environ.get("KGP_NEO4J_PASSWORD", ""), database)
+
+
+class Statements:
+    """Runs the named statements of the `cypher` package, in a transaction or each in one of its own."""
+
+    def __init__(self, runner: neo4j.Session | neo4j.Transaction) -> None:
+        self._runner = runner
+
+    def rows(self, name: str, /, **parameters: Any) -> list[Row]:
+        return [dict(record) for record in self._runner.run(statement(name), parameters)]
+
+    def value(self, name: str, /, **parameters: Any) -> Any:
+        """The first column of the first row, or None."""
+        records = list(self._runner.run(statement(name), parameters))
+        return records[0][0] if records else None
+
+    def run(self, name: str, /, **parameters: Any) -> None:
+        self._runner.run(statement(name), parameters).consume()
+
+
+class Connection:
+    """Nothing is retried: a commit can land without its acknowledgement, so it is the job that is run again."""
+
+    def __init__(self, address: Address) -> None:
+        self.address = address
+        with self._explained():
+            self._driver = _driver(address)
+
+    def close(self) -> None:
+        self._driver.close()
+
+    @contextmanager
+    def session(self) -> Iterator[Statements]:
+        """Statements that each commit by themselves, as schema changes and `IN TRANSACTIONS` need."""
+        with self._session(neo4j.WRITE_ACCESS) as session:
+            yield Statements(session)
+
+    @contextmanager
+    def transaction(self) -> Iterator[Statements]:
+        """Statements that commit together or not at all."""
+        with self._session(neo4j.WRITE_ACCESS) as session, session.begin_transaction() as transaction:
+            yield Statements(transaction)
+
+    def rows(self, name: str, /, **parameters: Any) -> list[Row]:
+        with self.session() as session:
+            return session.rows(name, **parameters)
+
+    def value(self, name: str, /, **parameters: Any) -> Any:
+        with self.session() as session:
+            return session.value(name, **parameters)
+
+    def query(self, cypher: str, parameters: Row, write: bool = False) -> Iterator[Row]:
+        """Run the user's own Cypher. Unless `write` is set, the server itself refuses every change."""
+        with self._session(neo4j.WRITE_ACCESS if write else neo4j.READ_ACCESS) as session:
+            for record in session.run(cypher, parameters):
+                yield {key: _plain(value) for key, value in record.items()}
+
+    @contextmanager
+    def _session(self, mode: str) -> Iterator[neo4j.Session]:
+        with (
+            self._explained(),
+            self._driver.session(database=self.address.database, default_access_mode=mode) as session,
+        ):
+            yield session
+
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
+        uri = self.address.uri
+        try:
+            yield
+        except AuthError as error:
+            raise StoreError(f"Neo4j at {uri} refused the user or password (KGP_NEO4J_PASSWORD).") from error
+        except (ServiceUnavailable, SessionExpired) as error:
+            raise StoreError(f"Cannot reach Neo4j at {uri}. Is it running?") from error
+        except Neo4jError as error:
+            if error.code == "Neo.ClientError.Statement.AccessMode":
+                raise StoreError("This query would change the database. `kgp query --write` allows that.") from error
+            raise StoreError(f"Neo4j: {first_line(Exception(error.message))}") from error
+        except DriverError as error:
+            raise StoreError(f"Cannot use Neo4j at {uri}: {first_line(error)}") from error
+
+
+def answers(address: Address) -> bool:
+    """Whether the database runs a query. An open port is not enough: it opens before the store does."""
+    try:
+        with _driver(address) as driver, driver.session(database=address.database) as session:
+            Statements(session).run("store.ping")
+    except (DriverError, Neo4jError):
+        return False
+    return True
+
+
+def _driver(address: Address) -> neo4j.Driver:
+    try:
+        return neo4j.GraphDatabase.driver(
+            address.uri,
+            auth=(address.user, address.password),
+            telemetry_disabled=True,
+            notifications_min_severity="OFF",
+            connection_timeout=10,
+        )
+    except ValueError as error:
+        raise InputError(f"KGP_NEO4J_URI is no address: {first_line(error)}") from error
+
+
+def _plain(value: Any) -> Any:
+    """A driver value as plain Python: nodes and edges become their properties, and a path the list of those."""
+    if isinstance(value, neo4j.graph.Path):
+        steps = (step for pair in zip(value.relationships, value.nodes[1:], strict=True) for step in pair)
+        return [_plain(step) for step in (value.start_node, *steps)]
+    if isinstance(value, dict | neo4j.graph.Node | neo4j.graph.Relationship):
+        return {key: _plain(item) for key, item in value.items()}
+    if isinstance(value, list):
+        return [_plain(item) for item in value]
+    if isinstance(value, neo4j.time.Duration):
+        return value.iso_format()
+    return value.to_native() if hasattr(value, "to_native") else value

@@ -1,0 +1,66 @@
+"""Writing mentions between entities that exist, with the relations and facts that they give."""
+
+from collections.abc import Sequence
+from datetime import date
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+from kgplatform.core.entities import Entity, Spelling
+from kgplatform.core.ids import fact_id, relation_id
+from kgplatform.core.records import Mention
+from kgplatform.core.relation import parse_relation
+from kgplatform.store.connection import Row, Statements
+
+_relation_id = lru_cache(maxsize=1 << 16)(relation_id)
+
+
+class MentionRow(NamedTuple):
+    """A mention as extracted, and where it stands: all that is needed to project it again."""
+
+    sentence: int
+    wording: int
+    date: date | None
+    subject: Spelling
+    relation: str
+    object: Spelling
+    start: int | None
+    end: int | None
+    spans: list[int] | None  # start and end of the subject's phrase, then of the object's
+
+    @classmethod
+    def of(cls, mention: Mention, sentence: int, wording: int, day: Any) -> "MentionRow":
+        subject, relation, object_, span, _ = mention
+        start, end = span or (None, None)
+        spans = [*subject.span, *object_.span] if subject.span and object_.span else None
+        return cls(sentence, wording, day, Spelling(*subject[:3]), relation, Spelling(*object_[:3]), start, end, spans)
+
+
+def entity_row(entity: Entity, dirty: bool = False) -> Row:
+    return {**entity._asdict(), "family": entity.family, "dirty": dirty or None}
+
+
+def write_mentions(transaction: Statements, placed: Sequence[tuple[MentionRow, Entity, Entity]]) -> None:
+    """Create each mention between its two entities. A new fact is counted here; a stored one is marked for recount."""
+    relations: dict[int, tuple[Any, ...]] = {}
+    facts: dict[int, tuple[Any, ...]] = {}
+    mentions: dict[int, list[tuple[Any, ...]]] = {}
+    for row, subject, object_ in placed:
+        relation = _relation_id(row.relation, subject.type, object_.type)
+        if relation not in relations:
+            marker, base = parse_relation(row.relation)
+            relations[relation] = (relation, row.relation, base, marker or None, subject.type, object_.type)
+        fact = fact_id(subject.id, relation, object_.id)
+        *_, wordings, dates = facts.setdefault(fact, (subject.id, object_.id, row.relation, relation, set(), set()))
+        wordings.add(row.wording)
+        dates.add(row.date)
+        mentions.setdefault(relation, []).append(
+            (row.sentence, fact, row.wording, row.date, row.start, row.end, row.spans, *row.subject, *row.object)
+        )
+    transaction.run("mentions.create", relations=[(*relations[id_], mentions[id_]) for id_ in relations])
+    stored = set(transaction.value("facts.mark", ids=list(facts)))
+    rows = [
+        (id_, *ends, len(wordings), max(dates - {None}, default=None))
+        for id_, (*ends, wordings, dates) in facts.items()
+        if id_ not in stored
+    ]
+    transaction.run("facts.create", rows=rows)

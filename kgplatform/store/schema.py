@@ -1,0 +1,43 @@
+"""Opening a store: it must be ours, or empty, and of a format that this release reads."""
+
+from filelock import FileLock
+
+from kgplatform.core.errors import StoreError
+from kgplatform.core.home import Home
+from kgplatform.core.ids import content_digest
+from kgplatform.core.progress import Progress
+from kgplatform.cypher import statements
+from kgplatform.store.connection import Address, Connection
+from kgplatform.store.server import LocalServer
+
+FORMAT = 1
+
+
+def open_store(home: Home, progress: Progress) -> Connection:
+    """Connect to the server that KGP_NEO4J_URI names, or else to the home's own, which is started if need be."""
+    connection = Connection(Address.from_environment() or LocalServer(home, progress).start())
+    try:
+        with FileLock(home.folder("locks") / "schema"):
+            _prepare(connection)
+    except BaseException:
+        connection.close()
+        raise
+    return connection
+
+
+def _prepare(connection: Connection) -> None:
+    schema = statements("schema")
+    fingerprint = content_digest(*schema.values())
+    with connection.session() as session:
+        store = session.value("store.marker")
+        if store is None and session.value("store.has_nodes"):
+            raise StoreError(
+                f"The database at {connection.address.uri} holds data that is not kgplatform's, and was left alone. "
+                "Name an empty one, or unset KGP_NEO4J_URI."
+            )
+        if store and store["format"] > FORMAT:
+            raise StoreError(f"This store has format {store['format']}, and this release reads {FORMAT}. Upgrade kgp.")
+        if not store or store["schema"] != fingerprint:
+            for name in schema:
+                session.run(f"schema.{name}")
+            session.run("store.mark", format=FORMAT, schema=fingerprint)

@@ -1,0 +1,1 @@
+"""Users' files and public resources, as records."""

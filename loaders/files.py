@@ -1,0 +1,127 @@
+"""Finding and opening users' files."""
+
+import lzma
+import re
+import shutil
+import sys
+import zlib
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import IO, Any
+
+from xopen import xopen
+
+from kgplatform.core.errors import InputError, first_line
+from kgplatform.core.records import Skipped
+
+FORMATS = {
+    **dict.fromkeys(["", ".txt", ".text"], "text"),
+    **dict.fromkeys([".md", ".markdown"], "markdown"),
+    **dict.fromkeys([".html", ".htm", ".xhtml"], "html"),
+    **dict.fromkeys([".csv", ".tsv", ".tab"], "csv"),
+    **dict.fromkeys([".json", ".jsonl", ".ndjson"], "json"),
+    **dict.fromkeys([".parquet", ".pq"], "parquet"),
+}
+STDIN = "standard input"
+NOT_TEXT = "not text in the expected encoding; --encoding names another, such as cp1252 or utf-16"
+_COMPRESSED = (".gz", ".bz2", ".xz", ".zst")
+_UNDECODED = re.compile("[\x00\ud800-\udfff]")
+
+
+@dataclass(frozen=True)
+class Reading:
+    """How to read files. The defaults suit any file that is not ambiguous."""
+
+    format: str | None = None  # by default, told from the file's name
+    encoding: str = "utf-8-sig"
+    text_column: str = "text"
+    day_first: bool | None = None  # whether 01/02/2024 is in February
+
+
+@dataclass(frozen=True)
+class Source:
+    """One file to read, and the tally of what is left out of it."""
+
+    path: Path
+    name: str
+    reading: Reading = Reading()
+    skipped: Skipped = field(default_factory=Skipped)
+
+    @property
+    def format(self) -> str:
+        if found := self.reading.format or _format_of(self.path):
+            return found
+        raise InputError(f"{self.name}: unknown kind of file. --format names one of {', '.join(sorted({*FORMATS.values()}))}.")
+
+    def place(self, line: int) -> str:
+        return f"{self.name}:{line}"
+
+    def skip(self, reason: str, line: int) -> None:
+        self.skipped.add(reason, self.place(line))
+
+    @contextmanager
+    def open(self, binary: bool = False) -> Iterator[IO[Any]]:
+        """The decompressed content. Bytes that are not text become surrogates, which `is_text` finds."""
+        try:
+            encoding = self.reading.encoding
+            with (
+                xopen(self.path, "rb", threads=0)
+                if binary
+                else xopen(self.path, "rt", threads=0, encoding=encoding, errors="surrogateescape")
+            ) as file:
+                yield file
+        except (OSError, EOFError, UnicodeError, zlib.error, lzma.LZMAError) as error:
+            raise InputError(f"{self.name} cannot be read to its end: {first_line(error)}") from error
+
+
+def is_text(value: str) -> bool:
+    return not _UNDECODED.search(value)
+
+
+@contextmanager
+def sources(paths: Iterable[str | Path], reading: Reading, skipped: Skipped) -> Iterator[list[Source]]:
+    """The named files, those in the named folders, and standard input for `-`. Fails before any is read."""
+    try:
+        "".encode(reading.encoding)
+    except LookupError:
+        raise InputError(f"{reading.encoding} is no text encoding.") from None
+    with TemporaryDirectory() as scratch:
+        found = []
+        for path in map(Path, paths):
+            if str(path) == "-" or path.is_fifo():
+                found.append(Source(_spool(path, Path(scratch, str(len(found)))), STDIN, reading, skipped))
+            elif path.is_dir():
+                found += [Source(file, str(file), reading, skipped) for file in _files_in(path, reading, skipped)]
+            elif path.exists():
+                found.append(Source(path, str(path), reading, skipped))
+            else:
+                raise InputError(f"{path}: no such file or folder.")
+        for source in found:
+            _ = source.format
+        yield found
+
+
+def _format_of(path: Path) -> str | None:
+    name = Path(path.name.lower())
+    suffix = (name.with_suffix("") if name.suffix in _COMPRESSED else name).suffix
+    return FORMATS.get("" if suffix[1:].isdigit() else suffix)
+
+
+def _files_in(folder: Path, reading: Reading, skipped: Skipped) -> Iterator[Path]:
+    for path in sorted(folder.rglob("*")):
+        if path.is_file() and not any(part.startswith(".") for part in path.relative_to(folder).parts):
+            if reading.format or _format_of(path):
+                yield path
+            else:
+                skipped.add("unknown kind of file", str(path))
+
+
+def _spool(stream: Path, copy: Path) -> Path:
+    """Copy a stream to a file, named as JSON if it starts like a record."""
+    with sys.stdin.buffer if str(stream) == "-" else stream.open("rb") as source, copy.open("wb") as target:
+        shutil.copyfileobj(source, target)
+    with Source(copy, STDIN).open() as file:
+        return copy.rename(copy.with_suffix(".json")) if re.match(r'[\s\[]*\{\s*"', file.read(200)) else copy

@@ -1,0 +1,114 @@
+"""The lexicon, compiled once from WordNet 3.0 and the Names Corpus."""
+
+import json
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from kgplatform.core.home import cached, filling
+from kgplatform.core.lexicon import Lexicon
+from kgplatform.core.progress import Progress
+from kgplatform.core.records import UNTYPED
+from kgplatform.loaders.resources import nltk_data
+from kgplatform.loaders.wordnet import open_wordnet
+
+# FIGER's first level. A noun takes the type of its nearest listed hypernym, or else of its lexicographer file.
+_BY_HYPERNYM = {
+    "organization": "organization.n.01",
+    "government_agency": "administrative_unit.n.01",
+    "government": "government.n.01 legislature.n.01",
+    "military": "military_unit.n.01",
+    "people": "people.n.01",
+    "building": "building.n.01 facility.n.01 housing.n.01 building_complex.n.01",
+    "disease": "ill_health.n.01 disorder.n.01 symptom.n.01",
+    "medicine": "drug.n.01",
+    "law": "law.n.01 law.n.02 legal_document.n.01",
+    "written_work": "writing.n.02 publication.n.01",
+    "language": "language.n.01",
+    "religion": "religion.n.01",
+    "music": "music.n.01",
+    "software": "software.n.01",
+    "computer": "computer.n.01",
+    "award": "award.n.02",
+    "game": "game.n.01",
+    "god": "deity.n.01",
+    "astral_body": "celestial_body.n.01",
+    "finance": "money.n.01 monetary_unit.n.01",
+}
+_BY_FILE = {
+    "person": "person",
+    "location": "location",
+    "object": "geography",
+    "artifact": "product",
+    "food": "food",
+    "animal": "living_thing",
+    "plant": "living_thing",
+    "body": "body_part",
+    "substance": "chemistry",
+    "time": "time",
+    "event": "event",
+    "act": "event",
+    "possession": "finance",
+}
+# Words of the news whose first sense in WordNet is another.
+_OVERRIDES = {
+    **dict.fromkeys("bank unit division subsidiary group board airline maker fund".split(), "organization"),
+    **dict.fromkeys("country nation state province".split(), "location"),
+    **dict.fromkeys("dlr dlrs cts stg dollar yen stake share profit price loss".split(), "finance"),
+    **dict.fromkeys("person queen host head candidate".split(), "person"),
+    **dict.fromkeys("court".split(), "government_agency"),
+    **dict.fromkeys("administration".split(), "government"),
+    "plant": "building",
+}
+_ABSTRACT = frozenset("act attribute cognition communication event feeling motive phenomenon process relation state".split())
+_PLACES = "country.n.02 state.n.01 capital.n.03 continent.n.01".split()
+
+
+def lexicon_file(progress: Progress) -> Path:
+    target = cached("lexicon-1")
+    with filling(target) as scratch:
+        if scratch:
+            data = nltk_data(progress)
+            with progress.step("Compiling the lexicon"):
+                (scratch / "lexicon.json").write_text(json.dumps(_compile(data)))
+    return target / "lexicon.json"
+
+
+@cache
+def read_lexicon(path: Path) -> Lexicon:
+    fields = json.loads(path.read_bytes())
+    return Lexicon(**{name: frozenset(value) if isinstance(value, list) else value for name, value in fields.items()})  # type: ignore[arg-type]
+
+
+def _compile(data: Path) -> dict[str, Any]:
+    folder = data / "corpora" / "wordnet"
+    wordnet = open_wordnet(folder)
+    anchors = {wordnet.synset(name): type_ for type_, names in _BY_HYPERNYM.items() for name in names.split()}
+    place_classes = {wordnet.synset(name) for name in _PLACES}
+    nouns, abstract, places = {}, [], []
+    for lemma in wordnet.all_lemma_names("n"):
+        word = lemma.replace("_", " ")
+        senses = wordnet.synsets(lemma, "n")
+        common = [sense for sense in senses if lemma in sense.lemma_names() and not sense.instance_hypernyms()]
+        if common:
+            file = common[0].lexname().removeprefix("noun.")
+            lineage = (common[0], *common[0].closure(lambda sense: sense.hypernyms()))
+            nouns[word] = next((anchors[sense] for sense in lineage if sense in anchors), _BY_FILE.get(file, UNTYPED))
+            abstract += [word] * (file in _ABSTRACT and word not in _OVERRIDES)
+        elif place_classes & set(senses[0].closure(lambda sense: sense.instance_hypernyms() + sense.hypernyms())):
+            places.append(word)
+    men, women = (set((data / "corpora" / "names" / f"{sex}.txt").read_text().lower().split()) for sex in ("male", "female"))
+    irregular = {
+        name: dict(line.split()[:2] for line in (folder / f"{name}.exc").read_text().splitlines())
+        for name in ("verb", "noun")
+    }
+    return {
+        "verbs": list(wordnet.all_lemma_names("v")),
+        "adjectives": list(wordnet.all_lemma_names("a")),
+        "nouns": {**nouns, **_OVERRIDES},
+        "abstract": abstract,
+        "places": places,
+        "irregular_verbs": {**irregular["verb"], "does": "do", "goes": "go"},
+        "irregular_nouns": {**irregular["noun"], "data": "data", "media": "media", "bases": "base"},
+        "genders": {name: "" if name in men and name in women else "m" if name in men else "f" for name in men | women},
+    }

@@ -1,0 +1,76 @@
+"""Users' own triples, from tables and from parsed NewsSpike."""
+
+import re
+from collections.abc import Callable, Iterator
+
+from kgplatform.core.entities import Alias
+from kgplatform.core.errors import InputError
+from kgplatform.core.lexicon import Lexicon
+from kgplatform.core.names import name_key
+from kgplatform.core.records import GIVEN, MAX_NAME, UNTYPED, Argument, Mention, Sentence, Span
+from kgplatform.loaders.dates import Dates
+from kgplatform.loaders.files import Source
+from kgplatform.loaders.newsspike import is_newsspike, read_newsspike
+from kgplatform.loaders.tables import cells, column_name, read_table
+
+_TRIPLE = ["subject|head", "relation|predicate", "object|tail"]
+_OPTIONAL = ["sentence", "subject_type", "object_type", "date", "relation_phrase"]
+
+
+def read_triples(source: Source, lexicon: Callable[[], Lexicon]) -> Iterator[Sentence]:
+    """A sentence for each row. Names and relations stay as they are given."""
+    required = [f"{names}|rels|pred_in_context_infos" for names in _TRIPLE]
+    dates = Dates(source, required)
+    for line, row in read_table(source, required):
+        if is_newsspike(row):
+            sentence = read_newsspike(source, line, row, lexicon(), dates)
+        elif values := cells(source, line, row, _TRIPLE, _OPTIONAL):
+            subject, relation, object_, text, subject_type, object_type, day, phrase = values
+            relation = " ".join(relation.split())
+            mention = Mention(
+                Argument(subject, _type(subject_type), GIVEN, _find(subject, text)),
+                relation,
+                Argument(object_, _type(object_type), GIVEN, _find(object_, text)),
+                _find(phrase or relation, text) or _between(_find(subject, text), _find(object_, text), text),
+            )
+            sentence = Sentence(text, [mention], dates.read(day, line))
+        else:
+            continue
+        if sentence and any(max(len(m.subject.text), len(m.relation), len(m.object.text)) > MAX_NAME for m in sentence.mentions):
+            source.skip(f"a name or relation of over {MAX_NAME:,} characters", line)
+        elif sentence:
+            yield sentence
+
+
+def read_aliases(source: Source) -> list[Alias]:
+    """A table of `name`, with an `alias`, a `type`, or both. A spelling may belong to one name only."""
+    aliases = []
+    said: dict[tuple[str, str], str] = {}
+    for line, row in read_table(source, ["name|entity", "alias|type"]):
+        if not (values := cells(source, line, row, ["name|entity"], ["alias", "type"])):
+            continue
+        name, alias, type_ = values[0], values[1], values[2] and _type(values[2])
+        if max(len(name), len(alias or "")) > MAX_NAME:
+            raise InputError(f"{source.place(line)}: a name may have {MAX_NAME:,} characters.")
+        for what, text, value in (("name", name, name), ("name", alias, name), ("type", name, type_)):
+            if text and value and (earlier := said.setdefault((what, name_key(text, GIVEN)), value)) != value:
+                raise InputError(f"{source.place(line)}: {text} already has the {what} {earlier}.")
+        aliases.append(Alias(name, alias, type_))
+    return list(dict.fromkeys(aliases))
+
+
+def _type(text: str | None) -> str:
+    """The first level of a type, so that FIGER's `/person/artist` is `person`."""
+    return column_name((text or "").strip("/").split("/")[0]) or UNTYPED
+
+
+def _find(words: str, sentence: str | None) -> Span | None:
+    match = sentence and re.search(rf"(?<!\w){re.escape(words)}\w*", sentence, re.IGNORECASE)
+    return match.span() if match else None
+
+
+def _between(first: Span | None, second: Span | None, sentence: str | None) -> Span | None:
+    """The words between the arguments, or failing those the whole sentence, stand in for an inflected relation."""
+    if first and second and sentence and (match := re.compile(r"\S(.*\S)?").search(sentence, min(first, second)[1], max(first, second)[0])):
+        return match.span()
+    return (0, len(sentence)) if sentence else None

@@ -1,0 +1,1 @@
+"""Records and arrays in, scores out. No database, no printing."""

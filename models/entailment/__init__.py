@@ -1,0 +1,1 @@
+"""Entailment between typed relations."""

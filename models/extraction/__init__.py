@@ -1,0 +1,1 @@
+"""Open-domain triple extraction by rules over a dependency parse."""
