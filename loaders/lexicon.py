@@ -52,16 +52,17 @@ _BY_FILE = {
 }
 # Words of the news whose first sense in WordNet is another.
 _OVERRIDES = {
-    **dict.fromkeys("bank unit division subsidiary group board airline maker fund".split(), "organization"),
+    **dict.fromkeys("newspaper bank unit division subsidiary group board airline maker fund".split(), "organization"),
     **dict.fromkeys("country nation state province".split(), "location"),
-    **dict.fromkeys("dlr dlrs cts stg dollar yen stake share profit price loss".split(), "finance"),
+    **dict.fromkeys("dlr dlrs cts stg debt dollar yen stake share profit price loss".split(), "finance"),
     **dict.fromkeys("person queen host head candidate".split(), "person"),
     **dict.fromkeys("court".split(), "government_agency"),
     **dict.fromkeys("administration".split(), "government"),
+    **dict.fromkeys("gold silver".split(), "chemistry"),
     "plant": "building",
 }
 _ABSTRACT = frozenset("act attribute cognition communication event feeling motive phenomenon process relation state".split())
-_PLACES = "country.n.02 state.n.01 capital.n.03 continent.n.01".split()
+_PLACES = "country.n.02 american_state.n.01 canadian_province.n.01 national_capital.n.01 continent.n.01".split()
 
 
 def lexicon_file(progress: Progress) -> Path:

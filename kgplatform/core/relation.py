@@ -5,6 +5,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 MODALS = frozenset("can could may might must shall should will would".split())
+GERUND_PREPOSITIONS = frozenset("of with on for from about in".split())
 _HEDGES = MODALS | {"allegedly", "reportedly"}
 _NEGATION = re.compile(r"not|no|never|cannot|\w+n['’]t")
 _REFUSAL = re.compile(r"\b(fail|refus|declin|forg[eo]t|neglect|unable|unwilling|unlikely|forbid|ceas)")
@@ -43,13 +44,19 @@ class Relation(NamedTuple):
 
 @lru_cache(maxsize=1 << 16)
 def parse_relation(text: str) -> Relation:
-    """Split relation text. The marker runs to the last negation or `to` with words after it, and over modals."""
+    """Split relation text. The marker runs to the last word that governs a verb, and on over any modals."""
     words = text.split()
     lower = [word.lower() for word in words[:-1]]
-    cut = max((i + 1 for i, word in enumerate(lower) if (word == "to" and i) or _NEGATION.fullmatch(word)), default=0)
+    cut = max((i + 1 for i, word in enumerate(lower) if _ends_marker(word, words[i + 1], i)), default=0)
     while cut < len(lower) and (lower[cut] in _HEDGES or lower[max(cut - 1, 0) : cut + 1] == ["no", "longer"]):
         cut += 1
     return Relation(" ".join(words[:cut]), " ".join(words[cut:]))
+
+
+def _ends_marker(word: str, following: str, position: int) -> bool:
+    """`not buy`, `agree to buy`, `be accused of buying`."""
+    governs = word == "to" or (word in GERUND_PREPOSITIONS and following.endswith("ing"))
+    return (governs and position > 0) or bool(_NEGATION.fullmatch(word))
 
 
 def may_lead_to(premise: Relation, hypothesis: Relation) -> bool:
