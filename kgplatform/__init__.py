@@ -1,1 +1,18 @@
-"""x"""
+"""Text in, scored knowledge graph in Neo4j, answers out."""
+
+from kgplatform.api import Platform
+from kgplatform.core.errors import DownloadError, InputError, KgpError, NotTrainedError, StoreError
+from kgplatform.core.progress import Progress
+from kgplatform.core.records import Reading, Skipped
+
+__all__ = [
+    "DownloadError",
+    "InputError",
+    "KgpError",
+    "NotTrainedError",
+    "Platform",
+    "Progress",
+    "Reading",
+    "Skipped",
+    "StoreError",
+]

@@ -13,7 +13,9 @@ def read_gold(source: Source) -> dict[str, list[tuple[str, str, str]]]:
                 continue
             columns = [column.strip() for column in line.split("\t") if not column.startswith("C: ")]
             if len(columns) < 2:
-                raise InputError(f"{source.place(number)}: expected a sentence, a relation and arguments, between tabs.")
+                raise InputError(
+                    f"{source.place(number)}: expected a sentence, a relation and arguments, between tabs."
+                )
             sentence, relation, *arguments = columns
             gold.setdefault(sentence, []).append((" ".join(arguments[:1]), relation, " ".join(arguments[1:]).strip()))
     if not gold:

@@ -57,7 +57,7 @@ def _parse(text: str, day_first: bool) -> datetime.date | None:
     if re.fullmatch(r"\d{9,10}(\d{3})?", text):  # seconds or milliseconds since 1970, as pandas writes JSON
         return datetime.datetime.fromtimestamp(int(text) / (1000 if len(text) > 10 else 1), datetime.UTC).date()
     try:
-        dates = {parser.parse(text, default, ignoretz=True, dayfirst=day_first).date() for default in _DEFAULTS}
+        dates = {parser.parse(text, default=default, ignoretz=True, dayfirst=day_first).date() for default in _DEFAULTS}
     except (ValueError, OverflowError):
         return None
     return dates.pop() if len(dates) == 1 else None

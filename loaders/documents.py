@@ -66,4 +66,6 @@ def _rows(source: Source) -> Iterator[Document]:
         else:
             text, date = re.sub(r"\r\n?", "\n", text), dates.read(day, line)
             id_ = row["id"] if id_ and source.format != "csv" and isinstance(row["id"], str) else id_
-            yield Document(id_ or content_digest(text, title, origin, date), text, title, origin, date, source.place(line))
+            yield Document(
+                id_ or content_digest(text, title, origin, date), text, title, origin, date, source.place(line)
+            )

@@ -15,9 +15,9 @@ from typing import IO, Any
 from xopen import xopen
 
 from kgplatform.core.errors import InputError, first_line
-from kgplatform.core.records import Skipped
+from kgplatform.core.records import FORMATS, Reading, Skipped
 
-FORMATS = {
+_SUFFIXES = {
     **dict.fromkeys(["", ".txt", ".text"], "text"),
     **dict.fromkeys([".md", ".markdown"], "markdown"),
     **dict.fromkeys([".html", ".htm", ".xhtml"], "html"),
@@ -32,29 +32,19 @@ _UNDECODED = re.compile("[\x00\ud800-\udfff]")
 
 
 @dataclass(frozen=True)
-class Reading:
-    """How to read files. The defaults suit any file that is not ambiguous."""
-
-    format: str | None = None  # by default, told from the file's name
-    encoding: str = "utf-8-sig"
-    text_column: str = "text"
-    day_first: bool | None = None  # whether 01/02/2024 is in February
-
-
-@dataclass(frozen=True)
 class Source:
     """One file to read, and the tally of what is left out of it."""
 
     path: Path
     name: str
-    reading: Reading = Reading()
+    reading: Reading = field(default_factory=Reading)
     skipped: Skipped = field(default_factory=Skipped)
 
     @property
     def format(self) -> str:
-        if found := self.reading.format or _format_of(self.path):
+        if (found := self.reading.format or _format_of(self.path)) in FORMATS:
             return found
-        raise InputError(f"{self.name}: unknown kind of file. --format names one of {', '.join(sorted({*FORMATS.values()}))}.")
+        raise InputError(f"{self.name}: unknown kind of file. --format names one of {', '.join(FORMATS)}.")
 
     def place(self, line: int) -> str:
         return f"{self.name}:{line}"
@@ -107,7 +97,7 @@ def sources(paths: Iterable[str | Path], reading: Reading, skipped: Skipped) -> 
 def _format_of(path: Path) -> str | None:
     name = Path(path.name.lower())
     suffix = (name.with_suffix("") if name.suffix in _COMPRESSED else name).suffix
-    return FORMATS.get("" if suffix[1:].isdigit() else suffix)
+    return _SUFFIXES.get("" if suffix[1:].isdigit() else suffix)
 
 
 def _files_in(folder: Path, reading: Reading, skipped: Skipped) -> Iterator[Path]:

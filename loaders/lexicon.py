@@ -61,7 +61,9 @@ _OVERRIDES = {
     **dict.fromkeys("gold silver".split(), "chemistry"),
     "plant": "building",
 }
-_ABSTRACT = frozenset("act attribute cognition communication event feeling motive phenomenon process relation state".split())
+_ABSTRACT = frozenset(
+    "act attribute cognition communication event feeling motive phenomenon process relation state".split()
+)
 _PLACES = "country.n.02 american_state.n.01 canadian_province.n.01 national_capital.n.01 continent.n.01".split()
 
 
@@ -98,7 +100,9 @@ def _compile(data: Path) -> dict[str, Any]:
             abstract += [word] * (file in _ABSTRACT and word not in _OVERRIDES)
         elif place_classes & set(senses[0].closure(lambda sense: sense.instance_hypernyms() + sense.hypernyms())):
             places.append(word)
-    men, women = (set((data / "corpora" / "names" / f"{sex}.txt").read_text().lower().split()) for sex in ("male", "female"))
+    men, women = (
+        set((data / "corpora" / "names" / f"{sex}.txt").read_text().lower().split()) for sex in ("male", "female")
+    )
     irregular = {
         name: dict(line.split()[:2] for line in (folder / f"{name}.exc").read_text().splitlines())
         for name in ("verb", "noun")

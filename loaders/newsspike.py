@@ -27,7 +27,9 @@ def read_newsspike(source: Source, line: int, row: Row, lexicon: Lexicon, dates:
         else:
             text, spans = _join_subwords(row["bert_tokens"])
             triples = list(_in_context(row["pred_in_context_infos"], text, spans))
-        usable = is_text(text + "".join(predicate + first.text + second.text for predicate, first, second, _ in triples))
+        usable = is_text(
+            text + "".join(predicate + first.text + second.text for predicate, first, second, _ in triples)
+        )
     except (KeyError, IndexError, TypeError, ValueError, AttributeError):
         source.skip("not a NewsSpike record", line)
         return None
@@ -42,7 +44,9 @@ def read_newsspike(source: Source, line: int, row: Row, lexicon: Lexicon, dates:
         subject, object_ = (second, first) if reading[1] else (first, second)
         mentions.append(Mention(subject, reading[0], object_, span or (0, len(text))))
     # The parser repeats "failed to buy" as a plain "buy", which the sentence does not assert.
-    governed = {(m.subject.text, m.relation.rpartition(" to ")[2], m.object.text) for m in mentions if " to " in m.relation}
+    governed = {
+        (m.subject.text, m.relation.rpartition(" to ")[2], m.object.text) for m in mentions if " to " in m.relation
+    }
     mentions = [m for m in mentions if (m.subject.text, m.relation, m.object.text) not in governed]
     day = " ".join(str(row.get("date") or "").replace("_", " ").split()[:3])
     return Sentence(text, list(dict.fromkeys(mentions)), dates.read(day or None, line))
@@ -83,7 +87,9 @@ def _fit(names: tuple[str, str], spans: list[Span | None], text: str) -> float:
 
 
 def _join_subwords(tokens: list[str]) -> tuple[str, list[Span]]:
-    pieces = ["" if token in ("[CLS]", "[SEP]") else token[2:] if token.startswith("##") else f" {token}" for token in tokens]
+    pieces = [
+        "" if token in ("[CLS]", "[SEP]") else token[2:] if token.startswith("##") else f" {token}" for token in tokens
+    ]
     ends = accumulate(map(len, pieces), initial=-1)
     next(ends)
     return "".join(pieces)[1:], [(end - len(piece.lstrip()), end) for piece, end in zip(pieces, ends, strict=True)]

@@ -9,8 +9,6 @@ from kgplatform.core.home import cached
 from kgplatform.core.progress import Progress
 from kgplatform.loaders.conda import fetch_package
 
-DEFAULT_PIPELINE = "en_core_web_sm"
-
 TERMS = {
     "Reuters-21578": "copyright Reuters Ltd and Carnegie Group; free for research purposes only; "
     "publications must name the collection (Distribution 1.0)",

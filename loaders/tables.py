@@ -98,7 +98,9 @@ def _json_values(source: Source) -> Iterator[tuple[int, Any]]:
             return
         text = "".join(head) + file.read(_JSON_CHARACTERS)
         if file.read(1):
-            raise InputError(f"{source.name}: one JSON value may take 500 MB. Save it as JSON Lines, which has no limit.")
+            raise InputError(
+                f"{source.name}: one JSON value may take 500 MB. Save it as JSON Lines, which has no limit."
+            )
     yield from enumerate(_records_in(source, text), 1)
 
 
@@ -109,7 +111,9 @@ def _records_in(source: Source, text: str) -> Iterator[Any]:
         try:
             value, at = decoder.raw_decode(text, at)
         except (json.JSONDecodeError, RecursionError) as error:
-            raise InputError(f"{source.place(getattr(error, 'lineno', 1))}: not valid JSON: {first_line(error)}") from error
+            raise InputError(
+                f"{source.place(getattr(error, 'lineno', 1))}: not valid JSON: {first_line(error)}"
+            ) from error
         at = space.match(text, at).end()  # type: ignore[union-attr]
         if isinstance(value, dict) and column_name(source.reading.text_column) not in map(column_name, value):
             arrays = [item for item in value.values() if isinstance(item, list) and item and isinstance(item[0], dict)]
@@ -140,7 +144,9 @@ def _delimited_rows(source: Source, required: Columns) -> Iterator[tuple[int, Ro
         for line, values in _records(source, chain(head[start:], file), start + 1, separator, len(header)):
             if len(header) == 1 and len(values) > 1:
                 values = [separator.join(values)]  # one column, whose writer saw no need for quotes
-            if not "".join(values).strip() or (values[0].casefold() == header[0] and [*map(column_name, values)] == header):
+            if not "".join(values).strip() or (
+                values[0].casefold() == header[0] and [*map(column_name, values)] == header
+            ):
                 continue
             if any(value.strip() for value in values[len(header) :]):
                 source.skip("more cells than the header has; a separator in a cell needs quotes", line)
@@ -174,7 +180,9 @@ def _records(
     while True:
         taken.clear()
         try:
-            values = next(csv.reader(feed(), delimiter=separator, strict=True, skipinitialspace=separator != "\t"), None)
+            values = next(
+                csv.reader(feed(), delimiter=separator, strict=True, skipinitialspace=separator != "\t"), None
+            )
         except csv.Error:
             waiting.extendleft(reversed(taken[1:]))
             del taken[1:]

@@ -36,7 +36,9 @@ def read_triples(source: Source, lexicon: Callable[[], Lexicon]) -> Iterator[Sen
             sentence = Sentence(text, [mention], dates.read(day, line))
         else:
             continue
-        if sentence and any(max(len(m.subject.text), len(m.relation), len(m.object.text)) > MAX_NAME for m in sentence.mentions):
+        if sentence and any(
+            max(len(m.subject.text), len(m.relation), len(m.object.text)) > MAX_NAME for m in sentence.mentions
+        ):
             source.skip(f"a name or relation of over {MAX_NAME:,} characters", line)
         elif sentence:
             yield sentence
@@ -71,6 +73,11 @@ def _find(words: str, sentence: str | None) -> Span | None:
 
 def _between(first: Span | None, second: Span | None, sentence: str | None) -> Span | None:
     """The words between the arguments, or failing those the whole sentence, stand in for an inflected relation."""
-    if first and second and sentence and (match := re.compile(r"\S(.*\S)?").search(sentence, min(first, second)[1], max(first, second)[0])):
+    if (
+        first
+        and second
+        and sentence
+        and (match := re.compile(r"\S(.*\S)?").search(sentence, min(first, second)[1], max(first, second)[0]))
+    ):
         return match.span()
     return (0, len(sentence)) if sentence else None

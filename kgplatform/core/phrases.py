@@ -24,7 +24,11 @@ def normal_form(phrase: str, lexicon: Lexicon) -> tuple[str, bool]:
     marker = [word for governor in governors for word in [*_clause(governor, lexicon), "to"]]
     words = _clause(clause, lexicon)
     base = next((i for i, word in enumerate(words) if word not in MODALS and word != "not"), 0)
-    if len(words) - base in (3, 4) and (words[base], words[-1]) == ("be", "by") and _is_participle(words[base + 1], lexicon):
+    if (
+        len(words) - base in (3, 4)
+        and (words[base], words[-1]) == ("be", "by")
+        and _is_participle(words[base + 1], lexicon)
+    ):
         return " ".join([*marker, *words[:base], lexicon.verb_lemma(words[base + 1]), *words[base + 2 : -1]]), True
     return " ".join(marker + words), False
 

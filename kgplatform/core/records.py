@@ -14,7 +14,19 @@ PRONOUN = "pronoun"  # a reference with no certain antecedent
 UNTYPED = "thing"
 MAX_NAME = 2_000  # characters of a name, relation or id; Neo4j indexes no string over 8 KB
 
+FORMATS = ("text", "markdown", "html", "csv", "json", "parquet")
+
 Span = tuple[int, int]
+
+
+@dataclass(frozen=True)
+class Reading:
+    """How to read files. The defaults suit any file that is not ambiguous."""
+
+    format: str | None = None  # one of FORMATS; by default, told from the file's name
+    encoding: str = "utf-8-sig"
+    text_column: str = "text"
+    day_first: bool | None = None  # whether 01/02/2024 is in February
 
 
 class Document(NamedTuple):
@@ -65,6 +77,17 @@ class Part(NamedTuple):
     sentences: list[Sentence]
 
 
+class Entailment(NamedTuple):
+    """An edge between two relation ids. If `reversed`, premise(x, y) entails hypothesis(y, x)."""
+
+    premise: int
+    hypothesis: int
+    reversed: bool
+    score: float
+    local: float | None = None
+    nli: float | None = None
+
+
 @dataclass
 class Skipped:
     """What a reader left out: a count for each reason, and the first few places."""
@@ -80,6 +103,9 @@ class Skipped:
 
     def total(self) -> int:
         return self.counts.total()
+
+    def summary(self) -> str:
+        return "; ".join(self.lines()) or "the input is empty"
 
     def lines(self) -> list[str]:
         return [f"{count:,} x {why} ({', '.join(self.places[why])})" for why, count in self.counts.most_common()]

@@ -10,6 +10,8 @@ from kgplatform.core.lexicon import Lexicon
 from kgplatform.core.progress import Progress
 
 if TYPE_CHECKING:
+    from kgplatform.core.corpus import Corpus
+    from kgplatform.models.entailment.nli import Judge
     from kgplatform.store.connection import Connection
 
 
@@ -19,6 +21,8 @@ class Context:
     def __init__(self, home: Home, progress: Progress) -> None:
         self.home = home
         self.progress = progress
+        self._corpus: tuple[int, Corpus] | None = None
+        self._judge: Judge | None = None
 
     @cached_property
     def store(self) -> "Connection":
@@ -32,6 +36,26 @@ class Context:
 
         return read_lexicon(lexicon_file(self.progress))
 
+    def corpus(self) -> "Corpus":
+        """The stored mentions as columns, read again only after a change."""
+        from kgplatform.store.corpus import read_corpus
+        from kgplatform.store.projection import settle
+        from kgplatform.store.runs import revision
+
+        with self.writing() as store:
+            settle(store)
+            if not self._corpus or self._corpus[0] != revision(store):
+                with self.progress.step("Reading mentions"):
+                    self._corpus = (revision(store), read_corpus(store))
+        return self._corpus[1]
+
+    def judge(self, name: str) -> "Judge":
+        from kgplatform.models.entailment.nli import Judge
+
+        if not self._judge or self._judge.name != name:
+            self._judge = Judge(name)
+        return self._judge
+
     @contextmanager
     def writing(self) -> Iterator["Connection"]:
         """Hold the home as its one writer."""
@@ -39,5 +63,6 @@ class Context:
             yield self.store
 
     def close(self) -> None:
+        self._corpus = None
         if store := self.__dict__.pop("store", None):
             store.close()

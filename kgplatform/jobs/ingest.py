@@ -10,11 +10,11 @@ from kgplatform.core.errors import InputError
 from kgplatform.core.files import sha256_of
 from kgplatform.core.ids import content_digest
 from kgplatform.core.progress import Advance
-from kgplatform.core.records import Document, Part, Skipped
+from kgplatform.core.records import Document, Part, Reading, Skipped
 from kgplatform.jobs.context import Context
 from kgplatform.jobs.parsing import Section, parse, sections_of
 from kgplatform.loaders.documents import read_documents
-from kgplatform.loaders.files import STDIN, Reading, Source, sources
+from kgplatform.loaders.files import STDIN, Source, sources
 from kgplatform.loaders.triples import read_aliases, read_triples
 from kgplatform.store import documents, projection
 
@@ -36,19 +36,25 @@ class Ingested:
     left_out: Skipped = field(default_factory=Skipped)  # what is not prose, within documents
 
 
-def ingest_text(context: Context, paths: Sequence[str | Path], reading: Reading, pipeline: str, aliases: Path | None) -> Ingested:
+def ingest_text(
+    context: Context, paths: Sequence[str | Path], reading: Reading, pipeline: str, aliases: str | Path | None
+) -> Ingested:
     report = Ingested()
     with sources(paths, reading, report.skipped) as files:
         ingest_documents(context, read_documents(files), pipeline, aliases, report)
     return report
 
 
-def ingest_documents(context: Context, found: Iterable[Document], pipeline: str, aliases: Path | None, report: Ingested) -> None:
+def ingest_documents(
+    context: Context, found: Iterable[Document], pipeline: str, aliases: str | Path | None, report: Ingested
+) -> None:
     parts = parse(_unstored(context, iter(found), pipeline, report), pipeline, report.left_out, context.progress)
     _store(context, parts, aliases, report)
 
 
-def ingest_triples(context: Context, paths: Sequence[str | Path], reading: Reading, aliases: Path | None) -> Ingested:
+def ingest_triples(
+    context: Context, paths: Sequence[str | Path], reading: Reading, aliases: str | Path | None
+) -> Ingested:
     report = Ingested()
     with sources(paths, reading, report.skipped) as files:
         _store(context, (part for file in files for part in _triple_parts(context, file, report)), aliases, report)
@@ -70,7 +76,7 @@ def remove(context: Context, ids: Sequence[str]) -> list[str]:
     return found
 
 
-def _store(context: Context, parts: Iterator[Part], aliases: Path | None, report: Ingested) -> None:
+def _store(context: Context, parts: Iterator[Part], aliases: str | Path | None, report: Ingested) -> None:
     with context.writing() as store:
         if aliases:
             with sources([aliases], Reading(), report.skipped) as files:
@@ -86,7 +92,7 @@ def _store(context: Context, parts: Iterator[Part], aliases: Path | None, report
         with context.progress.step("Merging entities"):
             projection.settle(store)
     if not report.read:
-        raise InputError(f"Nothing could be read: {'; '.join(report.skipped.lines()) or 'the input is empty'}.")
+        raise InputError(f"Nothing could be read: {report.skipped.summary()}.")
 
 
 def _batches(parts: Iterator[Part], report: Ingested, advance: Advance) -> Iterator[list[Part]]:
@@ -131,7 +137,9 @@ def _some(found: Iterator[Document]) -> Iterator[Document]:
 def _triple_parts(context: Context, source: Source, report: Ingested) -> Iterator[Part]:
     """A file of triples is one document, which a changed file replaces."""
     digest = content_digest(sha256_of(source.path), source.reading)
-    document = Document(digest if source.name == STDIN else str(source.path.resolve()), "", source=Path(source.name).name)
+    document = Document(
+        digest if source.name == STDIN else str(source.path.resolve()), "", source=Path(source.name).name
+    )
     state = documents.stored_documents(context.store, [document.id]).get(document.id)
     done = state.parts if state and state.digest == digest else 0
     if state and not done:  # read the new version through before the old one is given up

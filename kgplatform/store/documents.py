@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from kgplatform.core.entities import Entity, Resolver, Spelling, entity_id
-from kgplatform.core.ids import sentence_id, wording_id
+from kgplatform.core.ids import content_id, sentence_id, wording_id
 from kgplatform.core.records import Part
 from kgplatform.store.connection import Connection, Row, Statements
 from kgplatform.store.mentions import MentionRow, entity_row, write_mentions
@@ -70,7 +70,7 @@ def _rows(parts: Sequence[Part], stored: dict[str, Stored]) -> tuple[list[Row], 
             id_ = sentence_id(document.id, position)
             row["sentences"].append((id_, position, sentence.text))
             if sentence.mentions:
-                wording = wording_id(sentence.text) if sentence.text else id_
+                wording = wording_id(sentence.text) if sentence.text else content_id(digest, position)
                 date = sentence.date or document.date
                 mentions += [MentionRow.of(mention, id_, wording, date) for mention in sentence.mentions]
     return list(documents.values()), mentions

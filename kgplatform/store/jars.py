@@ -28,7 +28,10 @@ def server_jars(progress: Progress) -> Path:
             )
             rows = [line.split() for line in MANIFEST.read_text().splitlines()]
             paths = []
-            with ThreadPoolExecutor(8) as pool, progress.step(f"Fetching Neo4j {VERSION}", len(rows), "jars") as advance:
+            with (
+                ThreadPoolExecutor(8) as pool,
+                progress.step(f"Fetching Neo4j {VERSION}", len(rows), "jars") as advance,
+            ):
                 for path in pool.map(lambda row: _fetch(context, *row), rows):
                     paths.append(path)
                     advance(1)

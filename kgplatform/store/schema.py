@@ -15,7 +15,10 @@ FORMAT = 1
 
 def open_store(home: Home, progress: Progress) -> Connection:
     """Connect to the server that KGP_NEO4J_URI names, or else to the home's own, which is started if need be."""
-    connection = Connection(Address.from_environment() or LocalServer(home, progress).start())
+    if not (address := Address.from_environment()):
+        server = LocalServer(home, progress)
+        address = server.address(server.start())
+    connection = Connection(address)
     try:
         with FileLock(home.folder("locks") / "schema"):
             _prepare(connection)

@@ -71,7 +71,7 @@ class LocalServer:
                 return record
         return None
 
-    def start(self) -> Address:
+    def start(self) -> Process:
         """Start the server unless it is running, and wait until it answers."""
         with self._lock:
             process = self.running() or self._launch()
@@ -79,7 +79,7 @@ class LocalServer:
                 with self._progress.step("Starting Neo4j"):
                     self._await(process)
                 self._progress.note(f"Started Neo4j {VERSION} on 127.0.0.1:{process.bolt}; `kgp db stop` ends it.")
-            return self._address(process)
+            return process
 
     def stop(self) -> bool:
         """Stop the server and wait for it. Returns whether it was running."""
@@ -101,7 +101,7 @@ class LocalServer:
             said = (done.stderr or done.stdout).strip().splitlines()
             raise StoreError(f"neo4j-admin {' '.join(arguments[:2])} failed: {said[-1] if said else done.returncode}")
 
-    def _address(self, process: Process) -> Address:
+    def address(self, process: Process) -> Address:
         return Address(f"bolt://127.0.0.1:{process.bolt}", "neo4j", self.password_file.read_text().strip())
 
     def _java(self, *arguments: str) -> list[str]:
@@ -148,7 +148,7 @@ class LocalServer:
 
     def _await(self, process: Process) -> None:
         deadline = time.monotonic() + _START_SECONDS
-        while not answers(self._address(process)):
+        while not answers(self.address(process)):
             if not self.running() or time.monotonic() > deadline:
                 self.stop()
                 raise StoreError(f"Neo4j did not start. Its log is {self.folder / 'console.log'}.")

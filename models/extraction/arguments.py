@@ -26,7 +26,11 @@ class Arguments:
         """The argument that this word heads, or None if it is no entity. Its phrase stops short of `without`."""
         span = phrase_span(word, without)
         word = self.core(word)
-        if self.text[word.end : word.end + 2].removeprefix("-").isalpha() and self.text[word.end] == "-" and word.head.lower != "based":
+        if (
+            self.text[word.end : word.end + 2].removeprefix("-").isalpha()
+            and self.text[word.end] == "-"
+            and word.head.lower != "based"
+        ):
             return None  # half of a hyphenated word
         if word.referent:
             argument = Argument(*word.referent[:3], span)
@@ -58,14 +62,22 @@ class Arguments:
         if word.tag == "NN" and (name := next(named, None)) and self._describes(word, name):
             return name
         if word.lemma in v.COMPANY_PARTS and word.tag == "NN":
-            names = [name for name in word.all("compound", "nmod") if name.referent and name.referent.type == "organization"]
+            names = [
+                name for name in word.all("compound", "nmod") if name.referent and name.referent.type == "organization"
+            ]
             if len(names) == 1 and (word.child("poss") or names[0].label == "COMPANY") and word.before is names[0]:
                 return names[0]
         return word
 
     def is_plain_noun(self, word: Word) -> bool:
         """A common noun that stands for itself, and so can become part of a relation."""
-        return word.tag in ("NN", "NNS") and self.core(word) is word and not word.referent and not word.label and word.lemma.isalpha()
+        return (
+            word.tag in ("NN", "NNS")
+            and self.core(word) is word
+            and not word.referent
+            and not word.label
+            and word.lemma.isalpha()
+        )
 
     def _describes(self, noun: Word, name: Word) -> bool:
         place = name.referent is not None and name.referent.type == "location"
@@ -100,7 +112,8 @@ class Arguments:
         if modifier.dep == "nummod" or modifier.tag == "CD" or modifier.lower == "mln":
             return noun.lower in v.STAKES - {"share"} or self._lexicon.nouns.get(noun.lemma) in ("finance", "time")
         return modifier.dep == "amod" and (
-            modifier.label == "NORP" or self.text[modifier.start : noun.start].lower() + noun.lemma in self._lexicon.nouns
+            modifier.label == "NORP"
+            or self.text[modifier.start : noun.start].lower() + noun.lemma in self._lexicon.nouns
         )
 
     def stake(self, word: Word, verb: Word) -> tuple[Word, bool] | None:
@@ -114,7 +127,11 @@ class Arguments:
             owners = [w for w in holding.all("compound", "nmod", "poss") if w.referent and w.tag != "PRP$"]
             apposed = next((w for w in holding.all("appos", "conj") if w.via("of") and w.lemma in v.STAKES), None)
             inner = inner or (apposed and apposed.via("of")) or (verb.via("in") if counted and not owners else None)
-            if inner and (inner.lemma in v.STAKES or (_is_quantity(inner) and inner.via("of"))) and inner is not holding:
+            if (
+                inner
+                and (inner.lemma in v.STAKES or (_is_quantity(inner) and inner.via("of")))
+                and inner is not holding
+            ):
                 holding = inner
             elif owners or (inner and not inner.label.startswith(("DATE", "TIME", "MONEY"))):
                 target = inner if inner and (inner.is_name or not owners) else owners[-1]
@@ -126,8 +143,12 @@ class Arguments:
         phrase = self.text[phrase_span(word)[0] : max(end, word.end)].lower()
         if percentage := _PERCENTAGE.search(phrase):
             return target, float(percentage[1]) > 50 or "remaining" in phrase
-        whole_stock = holding is word and word.has({"the"}) and word.lemma in ("stock", "share") and not re.search(r"\d", phrase)
-        everything = bool(_ALL_OF_IT.search(phrase)) and not any(w.tag == "PRP$" for w in holding.all("poss") if "all" in phrase)
+        whole_stock = (
+            holding is word and word.has({"the"}) and word.lemma in ("stock", "share") and not re.search(r"\d", phrase)
+        )
+        everything = bool(_ALL_OF_IT.search(phrase)) and not any(
+            w.tag == "PRP$" for w in holding.all("poss") if "all" in phrase
+        )
         return target, everything or (whole_stock and not word.child("nummod", "relcl", "acl"))
 
 
@@ -150,8 +171,15 @@ def with_adjuncts(span: Span, verb: Word) -> Span:
 def _end_of(head: Word) -> int:
     """Where a branch ends, short of any clause or apposition in it that a comma sets off."""
     branch = list(head.subtree())
-    asides = (min(word.subtree(), key=lambda other: other.start) for word in branch[1:] if word.dep in ("relcl", "acl", "appos", "advcl"))
-    limit = min((first.start for first in asides if first.start > head.start and first.before and first.before.text == ","), default=math.inf)
+    asides = (
+        min(word.subtree(), key=lambda other: other.start)
+        for word in branch[1:]
+        if word.dep in ("relcl", "acl", "appos", "advcl")
+    )
+    limit = min(
+        (first.start for first in asides if first.start > head.start and first.before and first.before.text == ","),
+        default=math.inf,
+    )
     return max([head.end, *(word.end for word in branch if word.dep != "punct" and word.end <= limit)])
 
 

@@ -97,7 +97,9 @@ def _name_start(match: re.Match[str], paragraph: str) -> int:
         elif word == "and":
             named_before = " ".join(words[first:i]) in paragraph[: match.start()]
             two_names = i - first > 1 and len(words) - i > 3
-            apart = i < len(words) - 2 and bool(named_before or two_names or _PLURAL_AGREEMENT.match(paragraph, match.end()))
+            apart = i < len(words) - 2 and bool(
+                named_before or two_names or _PLURAL_AGREEMENT.match(paragraph, match.end())
+            )
         else:
             owner = word.endswith(("'s", "’s", "s'", "s’")) and i < len(words) - 2
             apart = i < len(words) - 2 and (ends_sentence or owner or word.endswith("-based"))

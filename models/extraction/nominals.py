@@ -35,7 +35,12 @@ def _add_apposition(triples: Triples, noun: Word, apposition: Word) -> None:
         triples.add(noun, (), "be in", apposition, [apposition.before or apposition], apart=True)
         return
     name, role = (apposition, noun) if types[1] and not (types[0] and noun.label) else (noun, apposition)
-    if name.referent and role.tag in ("NN", "NNP") and not role.label and not (name is apposition and triples.arguments.core(role) is not name and not role.is_name):
+    if (
+        name.referent
+        and role.tag in ("NN", "NNP")
+        and not role.label
+        and not (name is apposition and triples.arguments.core(role) is not name and not role.is_name)
+    ):
         for conjunct in role.conjuncts() if role is apposition else [role]:
             _add_role(triples, name, conjunct)
 
@@ -45,9 +50,12 @@ def _add_title(triples: Triples, person: Word) -> None:
     titles = [
         word
         for word in person.all("compound", "nmod")
-        if not word.label and (word.lower.rstrip(".") in v.TITLES or triples.lexicon.nouns.get(word.lower) == "person")
-        and word.lower not in triples.lexicon.genders and word.lower.rstrip(".") not in v.HONORIFICS
-        and person.referent and word.text not in person.referent.text
+        if not word.label
+        and (word.lower.rstrip(".") in v.TITLES or triples.lexicon.nouns.get(word.lower) == "person")
+        and word.lower not in triples.lexicon.genders
+        and word.lower.rstrip(".") not in v.HONORIFICS
+        and person.referent
+        and word.text not in person.referent.text
     ]
     if titles:
         _add_role(triples, person, titles[-1])
@@ -59,7 +67,11 @@ def _add_place(triples: Triples, noun: Word) -> None:
         if (base := based.child("npadvmod")) and base.referent and base.referent.type == "location":
             triples.add(noun, (), "be based in", base, [based], apart=True)
     for place in obliques(noun):
-        located = place.text in ("in", "at", "near") and place.object.referent and place.object.referent.type in ("location", "building")
+        located = (
+            place.text in ("in", "at", "near")
+            and place.object.referent
+            and place.object.referent.type in ("location", "building")
+        )
         if located and noun.dep not in ("attr", "appos") and not is_negated(noun):
             argument = triples.arguments.of(noun)
             if argument and (argument.type in v.OWNABLE or argument.type == "location") and argument.type != "finance":
@@ -69,13 +81,34 @@ def _add_place(triples: Triples, noun: Word) -> None:
 def _add_role(triples: Triples, name: Word, role: Word) -> None:
     """ "B, a unit of A" and "A's unit B" are `be unit of`; an apposition with no holder is `be`."""
     lemma = v.TITLES.get(role.lower.rstrip("."), role.lemma)
-    modifiers = [w for w in (*role.children, *(name.children if role.head is name and role.start < name.start else ())) if w.start < role.start]
+    modifiers = [
+        w
+        for w in (*role.children, *(name.children if role.head is name and role.start < name.start else ()))
+        if w.start < role.start
+    ]
     kept = [w.lower for w in sorted(modifiers, key=lambda w: w.start) if w.lower in v.RANKS]
     holder = next((o for o in obliques(role) if o.text in ("of", "for", "at", "to", "in", "from", "with")), None)
-    owner = next((w for w in modifiers if w.dep in ("poss", "compound", "nmod") and w.referent and (w.dep == "poss" or w.referent.type in ("organization", "location"))), None)
+    owner = next(
+        (
+            w
+            for w in modifiers
+            if w.dep in ("poss", "compound", "nmod")
+            and w.referent
+            and (w.dep == "poss" or w.referent.type in ("organization", "location"))
+        ),
+        None,
+    )
     if holder:
         around = [w for child in modifiers for w in child.subtree()]
-        triples.add(name, (), " ".join(["be", *kept, lemma, holder.text]), holder.object, [role, *holder.words], around, apart=not holder.object.child("conj") or bool(name.child("conj")))
+        triples.add(
+            name,
+            (),
+            " ".join(["be", *kept, lemma, holder.text]),
+            holder.object,
+            [role, *holder.words],
+            around,
+            apart=not holder.object.child("conj") or bool(name.child("conj")),
+        )
     elif owner and (owner.dep == "poss" or role.dep != "appos"):
         triples.add(name, (), " ".join(["be", *kept, lemma, "of"]), owner, [role], apart=True)
     elif role.dep == "appos" or role.has({"a", "an", "the"}):
@@ -89,7 +122,11 @@ def _add_possessive(triples: Triples, owner: Word, noun: Word) -> None:
     core = triples.arguments.core(noun)
     if core is not noun and core.is_name and noun.lemma in v.COMPANY_PARTS and core.dep != "appos":
         triples.add(core, (), f"be {noun.lemma} of", owner, [noun], [marker], apart=True)
-    elif core is noun and noun.dep not in ("attr", "appos") and not (noun.lemma in v.STAKES and triples.add_deal(owner, (), "have", noun, [marker])):
+    elif (
+        core is noun
+        and noun.dep not in ("attr", "appos")
+        and not (noun.lemma in v.STAKES and triples.add_deal(owner, (), "have", noun, [marker]))
+    ):
         argument = triples.arguments.of(noun)
         if argument and owner.referent and argument.type in v.OWNABLE and argument.kind != NAME and owner.is_name:
             triples.add(owner, (), "have", noun, [marker], apart=True)
@@ -98,7 +135,11 @@ def _add_possessive(triples: Triples, owner: Word, noun: Word) -> None:
 def _add_bid(triples: Triples, noun: Word, target: Word) -> None:
     """ "Its offer for B"."""
     stance, bidder = triples.stances.intent(noun)
-    if bidder and not triples.add_deal(bidder, stance, "buy", target, [noun]) and triples.arguments.core(target).referent:
+    if (
+        bidder
+        and not triples.add_deal(bidder, stance, "buy", target, [noun])
+        and triples.arguments.core(target).referent
+    ):
         triples.add(bidder, stance, "buy", target, [noun])
 
 
@@ -112,7 +153,11 @@ def _add_event(triples: Triples, noun: Word) -> bool:
     nearby += obliques(noun.head) if noun.dep == "dobj" else []
     agent = next((o.object for o in nearby if o.text == "by" and o.object.referent), None)
     if noun.lemma == "merger" and not object_ and (first := noun.via("of", "between")):
-        agent, object_ = first, first.child("conj") or next((o.object for o in obliques(first) + nearby if o.text in ("with", "into")), None)
+        agent, object_ = (
+            first,
+            first.child("conj")
+            or next((o.object for o in obliques(first) + nearby if o.text in ("with", "into")), None),
+        )
         if object_:
             triples.add(agent, stance, base, object_, [noun], apart=True)
         return bool(object_)
@@ -125,7 +170,12 @@ def _add_event(triples: Triples, noun: Word) -> bool:
     if not triples.add_deal(agent, stance, base, object_, words):
         triples.add(agent, stance, base, object_, words)
         if base == "sell" and stance == ():
-            for buyer in (o for word in (noun.head, *noun.subtree()) for o in obliques(word) if o.text == "to" and o.object.referent):
+            for buyer in (
+                o
+                for word in (noun.head, *noun.subtree())
+                for o in obliques(word)
+                if o.text == "to" and o.object.referent
+            ):
                 triples.add(object_, stance, "be sold to", buyer.object, [noun, *buyer.words])
     return True
 
@@ -136,7 +186,11 @@ def _event_stance(triples: Triples, noun: Word) -> tuple[Stance, Word | None]:
     head = noun.head
     if noun.has(v.CALLED_OFF):
         return ("fail", "to"), None
-    if noun.dep == "pobj" and head.head.lemma in ("completion", "closing", "consummation") and head.head.head.lemma == "announce":
+    if (
+        noun.dep == "pobj"
+        and head.head.lemma in ("completion", "closing", "consummation")
+        and head.head.head.lemma == "announce"
+    ):
         above = triples.stances.of(head.head.head)
         return above.stance, above.subject
     if noun.dep == "pobj" and head.head.lemma in v.INTENTS:
@@ -152,7 +206,9 @@ def _event_stance(triples: Triples, noun: Word) -> tuple[Stance, Word | None]:
     if not verb or not clause or is_negated(noun) or verb.lemma in v.DENYING:
         return None, None
     past = clause.stance == () and (verb.tag == "VBD" or verb.has({"has", "had", "have", "was", "were"}))
-    if noun.has({"recent", "completed"}) or any(word.label == "DATE" for word in noun.all("nummod", "poss", "npadvmod")):
+    if noun.has({"recent", "completed"}) or any(
+        word.label == "DATE" for word in noun.all("nummod", "poss", "npadvmod")
+    ):
         return (), None
     if past and ((noun.dep == "pobj" and head.lower in _AFTER) or (head is verb and verb.lemma not in v.UNREALISING)):
         return (), None

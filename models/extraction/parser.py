@@ -33,7 +33,9 @@ class Parser:
 
     def parse(self, paragraphs: Sequence[str]) -> list[list[Parse]]:
         """The sentences of each paragraph. A repeated paragraph is parsed once."""
-        masks = {paragraph: mask(paragraph) for paragraph in sorted(set(paragraphs), key=lambda text: (len(text), text))}
+        masks = {
+            paragraph: mask(paragraph) for paragraph in sorted(set(paragraphs), key=lambda text: (len(text), text))
+        }
         docs = dict(zip(masks, self._nlp.pipe((masked.text for masked in masks.values()), batch_size=48), strict=True))
         return [list(self._sentences(docs[paragraph], masks[paragraph], paragraph)) for paragraph in paragraphs]
 

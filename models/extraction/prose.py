@@ -49,7 +49,9 @@ def _unwrap(lines: list[str]) -> Iterator[list[str]]:
     run: list[str] = []
     for line in lines:
         item = _ITEM.match(line)
-        if run and (_starts_anew(run, line, width) or (item and (_ENDS_SENTENCE.search(run[-1]) or _ITEM.match(lines[0])))):
+        if run and (
+            _starts_anew(run, line, width) or (item and (_ENDS_SENTENCE.search(run[-1]) or _ITEM.match(lines[0])))
+        ):
             yield run
             run = []
         run.append(line[item.end() :] if item and not run else line)
@@ -66,7 +68,11 @@ def _starts_anew(run: list[str], line: str, width: int) -> bool:
     if previous.isupper() and not line.isupper():
         return len(run) == 1 or run[0].isupper()
     dangling = previous.split()[-1].lower() in _JOINING or previous.endswith(",")
-    return len(run) == 1 and not dangling and (len(previous) < width / 3 or (len(previous) < width * 0.7 and _is_title(previous)))
+    return (
+        len(run) == 1
+        and not dangling
+        and (len(previous) < width / 3 or (len(previous) < width * 0.7 and _is_title(previous)))
+    )
 
 
 def _is_title(line: str) -> bool:

@@ -88,10 +88,17 @@ class Discourse:
     def _name_type(self, word: Word, text: str, words: tuple[str, ...]) -> str:
         if word.label == "COMPANY" or has_legal_form(text):
             return "organization"
-        if " ".join(words) in self._lexicon.places and (word.label != "PERSON" or words[0] not in self._lexicon.genders):
+        if " ".join(words) in self._lexicon.places and (
+            word.label != "PERSON" or words[0] not in self._lexicon.genders
+        ):
             return "location"
         clause = word.head.child("ccomp") if word.dep == "nsubj" else None
-        if clause and word.head.lemma in v.SPEECH and any(s.lower == "it" for s in clause.all("nsubj")) and clause.lemma in v.DEALING:
+        if (
+            clause
+            and word.head.lemma in v.SPEECH
+            and any(s.lower == "it" for s in clause.all("nsubj"))
+            and clause.lemma in v.DEALING
+        ):
             return "organization"
         if label := label_type(word):
             return label
@@ -117,7 +124,9 @@ class Discourse:
             return None
         if words in candidates:
             return candidates[words]
-        place = " ".join(words) in self._lexicon.places or (word.label == "GPE" and word.head.lower in ("in", "at", "near"))
+        place = " ".join(words) in self._lexicon.places or (
+            word.label == "GPE" and word.head.lower in ("in", "at", "near")
+        )
         fitting = [
             full
             for full in candidates.values()
@@ -169,7 +178,9 @@ class Discourse:
         """In "X said it ...", X; and in "a spokesman for X said it ...", X too."""
         for clause in (word, *word.ancestors()):
             verb = clause.head
-            if clause.dep == "ccomp" and (verb.lemma in v.SPEECH or verb.lemma in v.ATTITUDES or verb.lemma in v.DENYING):
+            if clause.dep == "ccomp" and (
+                verb.lemma in v.SPEECH or verb.lemma in v.ATTITUDES or verb.lemma in v.DENYING
+            ):
                 speaker = _subject_of(verb)
                 if not speaker or speaker is word or verb.has({'"', "“", "”"}) or speaker.child("conj"):
                     return None
@@ -178,7 +189,9 @@ class Discourse:
                     return None if word.tag == "PRP$" or own.referent != speaker.referent else own.referent
                 employer = speaker.via("for", "of", "at") or speaker.child("compound", "poss")
                 speaks_for = speaker.lemma in ("spokesman", "spokeswoman", "spokesperson", "official")
-                return self._fitting(employer if employer and speaks_for and word.lower not in _GENDERS else speaker, word)
+                return self._fitting(
+                    employer if employer and speaks_for and word.lower not in _GENDERS else speaker, word
+                )
         return None
 
     def _subject_above(self, word: Word) -> Referent | None:
@@ -187,7 +200,12 @@ class Discourse:
             return None
         for verb in word.ancestors():
             subject = verb.child(*_SUBJECTS)
-            if subject and subject is not word and subject not in word.ancestors() and subject.tag not in v.RELATIVE_TAGS:
+            if (
+                subject
+                and subject is not word
+                and subject not in word.ancestors()
+                and subject.tag not in v.RELATIVE_TAGS
+            ):
                 if subject.child("conj") or (word.tag != "PRP$" and self._has_rival(verb, subject, word)):
                     return None
                 return self._fitting(subject, word)
@@ -214,7 +232,9 @@ class Discourse:
         elif reference.lower in ("they", "their"):
             fits = found.type in ("person", "people") and (candidate.tag == "NNS" or found.type == "people")
         elif reference.tag.startswith("PRP"):
-            fits = candidate.tag != "NNS" and (found.type in _INSTITUTIONS or (found.kind == NAME and found.type != "person"))
+            fits = candidate.tag != "NNS" and (
+                found.type in _INSTITUTIONS or (found.kind == NAME and found.type != "person")
+            )
         else:
             fits = found.type == "organization" and found.kind == NAME
         return found if fits else None
@@ -240,6 +260,9 @@ def _is_empty_it(word: Word) -> bool:
     verb = word.head
     if verb.lemma in ("seem", "appear", "rain", "turn") or (verb.lemma == "be" and verb.child("ccomp", "xcomp")):
         return True
-    return verb.lemma == "be" and not verb.child("prep") and bool(verb.child("acomp")) and not any(
-        adjective.child("prep", "xcomp") for adjective in verb.all("acomp")
+    return (
+        verb.lemma == "be"
+        and not verb.child("prep")
+        and bool(verb.child("acomp"))
+        and not any(adjective.child("prep", "xcomp") for adjective in verb.all("acomp"))
     )

@@ -61,8 +61,20 @@ class Stances:
         if verb.dep == "relcl" or (verb.dep == "acl" and _is_finite(verb) and not mark):
             return self._relative(verb, subject)
         if verb.dep == "acl" and not _is_finite(verb):
-            presupposed = self.holds(verb) and not head.has(v.NEGATIVE_DETERMINERS | {"any"}) and (head.lemma not in v.INTENTS or verb.tag == "VBN")
-            presupposed = presupposed and head.lemma not in ("difficulty", "trouble", "time", "problem", "job", "way", "luck")
+            presupposed = (
+                self.holds(verb)
+                and not head.has(v.NEGATIVE_DETERMINERS | {"any"})
+                and (head.lemma not in v.INTENTS or verb.tag == "VBN")
+            )
+            presupposed = presupposed and head.lemma not in (
+                "difficulty",
+                "trouble",
+                "time",
+                "problem",
+                "job",
+                "way",
+                "luck",
+            )
             return Clause(() if presupposed else None, subject or head)
         if verb.dep in ("acl", "ccomp") and not head.is_verb:
             return Clause(() if head.lemma in v.FACT_NOUNS and self.holds(verb) else None, subject)
@@ -81,13 +93,21 @@ class Stances:
             return self._gerund(verb)
         if verb.dep in ("xcomp", "ccomp") and head.lemma == "help" and verb.tag == "VB" and not subject:
             above = self.of(head)
-            return Clause(None if above.stance is None else (*above.stance, "help", "to"), above.subject, (*above.governors, head))
+            return Clause(
+                None if above.stance is None else (*above.stance, "help", "to"), above.subject, (*above.governors, head)
+            )
         governor = head.head if verb.dep == "pcomp" and head.lower in _PRESUPPOSING else head
         if governor.is_verb and governor is not verb and not subject and verb.tag in ("VBG", "VBN"):
             above = self.of(governor)
             if verb.dep == "xcomp" and governor.lemma in ("consider", "discuss", "contemplate", "explore", "study"):
                 return above._replace(stance=None if above.stance != () else ("may",))
-            realised = verb.dep != "xcomp" or governor.lemma in v.IMPLICATIVE | {"keep", "finish", "complete", "spend", "end"}
+            realised = verb.dep != "xcomp" or governor.lemma in v.IMPLICATIVE | {
+                "keep",
+                "finish",
+                "complete",
+                "spend",
+                "end",
+            }
             if realised and verb.dep in ("advcl", "pcomp", "xcomp"):
                 return Clause(() if above.stance == () else None, above.subject)
         return Clause(None, subject)
@@ -119,14 +139,26 @@ class Stances:
             clause = self._inherited(above) if above else clause
         if not subject and (first.has({"or"}) or first.has({"either"})) and clause.stance == ():
             clause = clause._replace(stance=("may",))
-        return Clause(clause.stance, subject or clause.subject, () if own_tense else clause.governors, None if subject else clause.gap)
+        return Clause(
+            clause.stance,
+            subject or clause.subject,
+            () if own_tense else clause.governors,
+            None if subject else clause.gap,
+        )
 
     def _relative(self, verb: Word, subject: Word | None) -> Clause:
         noun = verb.head
         if not self.holds(verb) or noun.has(v.NEGATIVE_DETERMINERS | {"any"}) or noun.lemma in v.EMPTY_NOUNS - {"one"}:
             return Clause(None, subject)
-        partitive = subject and not is_negated(subject) and (whole := subject.via("of")) and whole.tag in v.RELATIVE_TAGS
-        if subject is None or subject.tag in v.RELATIVE_TAGS or subject.lower == "that" or (partitive and noun.tag == "NNS"):
+        partitive = (
+            subject and not is_negated(subject) and (whole := subject.via("of")) and whole.tag in v.RELATIVE_TAGS
+        )
+        if (
+            subject is None
+            or subject.tag in v.RELATIVE_TAGS
+            or subject.lower == "that"
+            or (partitive and noun.tag == "NNS")
+        ):
             return Clause((), noun)
         adverbial = verb.has({"where", "when", "why", "how"}) or any(w.lower == "whose" for w in subject.children)
         return Clause((), subject, gap=None if adverbial else noun)
@@ -140,12 +172,21 @@ class Stances:
             return None
         if head.lemma in v.ASSERTING:
             return () if above == () else ("reportedly",) if above == ("reportedly",) else None
-        if head.lemma == "be" and verb.start > head.start and (topic := head.child("nsubj")) and topic.lemma in v.FACT_NOUNS:
+        if (
+            head.lemma == "be"
+            and verb.start > head.start
+            and (topic := head.child("nsubj"))
+            and topic.lemma in v.FACT_NOUNS
+        ):
             return above
         if head.lemma in v.ATTITUDES:
             return (v.ATTITUDES[head.lemma],) if above == () else None
-        side_by_side = verb.start < head.start and not verb.child("mark") and head.child("dobj", "attr", "acomp", "prep", "xcomp")
-        result = head.lemma == "be" and verb.start > head.start and any(word.has({"so", "such"}) for word in head.children)
+        side_by_side = (
+            verb.start < head.start and not verb.child("mark") and head.child("dobj", "attr", "acomp", "prep", "xcomp")
+        )
+        result = (
+            head.lemma == "be" and verb.start > head.start and any(word.has({"so", "such"}) for word in head.children)
+        )
         return () if (side_by_side or (result and above == ())) and self.holds(head) else None
 
     def _infinitive(self, verb: Word, subject: Word | None) -> Clause:
@@ -159,19 +200,30 @@ class Stances:
         above = self.of(governor)
         governors = (*above.governors, governor, *filter(None, [adjective]))
         object_ = subject or governor.child("dobj")
-        intent = object_ if object_ and object_.lemma in v.INTENTS else governor.child("dobj", "attr") or governor.via("in", "into")
+        intent = (
+            object_
+            if object_ and object_.lemma in v.INTENTS
+            else governor.child("dobj", "attr") or governor.via("in", "into")
+        )
         if intent and intent.lemma in v.INTENTS:
             return self._after_noun(verb, intent, subject if subject is not intent else None)
         if above.stance is None or not above.subject:
             return Clause(None, subject)
         controller = above.subject
         marker: tuple[str, ...] = (governor.lemma, "to")
-        if any(governor.start < prep.start < verb.start for prep in governor.all("prep")) and verb.dep == "xcomp" or (governor.lemma == "use" and not is_passive(governor)):
+        if (
+            any(governor.start < prep.start < verb.start for prep in governor.all("prep"))
+            and verb.dep == "xcomp"
+            or (governor.lemma == "use" and not is_passive(governor))
+        ):
             return Clause(None, subject)  # "called on X to resign": who is to act is not certain
         if adjective:
             marker = ("be", adjective.lower, "to")
         elif verb.dep == "advcl":
-            controller, marker = subject or controller, ("aim", "to") if not subject and above.stance == () else ("may",)
+            controller, marker = (
+                subject or controller,
+                ("aim", "to") if not subject and above.stance == () else ("may",),
+            )
             return Clause(marker if above.stance == () else None, controller, governors)
         elif object_ and governor.lemma != "promise":
             controller, marker = object_, ("be", self._lexicon.participle(governor.lemma), "to")
@@ -201,13 +253,30 @@ class Stances:
         if not governor:
             return marker if self.holds(noun) else None, owner
         above = self.of(governor)
-        if not owner and governor.lemma not in ("reject", "receive", "accept", "approve", "oppose", "block", "consider"):
+        if not owner and governor.lemma not in (
+            "reject",
+            "receive",
+            "accept",
+            "approve",
+            "oppose",
+            "block",
+            "consider",
+        ):
             owner = above.subject if above.subject is not noun else None
         if governor.lemma in v.CANCELLING or noun.has(v.CALLED_OFF):
             return ("no", "longer", *marker) if above.stance == () else None, owner
-        if governor.lemma in v.DENYING or noun.has(v.NEGATIVE_DETERMINERS) or above.stance is None or "not" in above.stance:
+        if (
+            governor.lemma in v.DENYING
+            or noun.has(v.NEGATIVE_DETERMINERS)
+            or above.stance is None
+            or "not" in above.stance
+        ):
             return ("not", *marker) if above.stance == () and governor.lemma == "have" else None, owner
-        done = governor.lemma == "exercise" or (governor.lemma in ("complete", "consummate", "close") and noun.lemma != "talk" and noun.lemma not in ("agreement", "negotiation", "discussion", "plan", "letter"))
+        done = governor.lemma == "exercise" or (
+            governor.lemma in ("complete", "consummate", "close")
+            and noun.lemma != "talk"
+            and noun.lemma not in ("agreement", "negotiation", "discussion", "plan", "letter")
+        )
         return () if done and above.stance == () and noun.dep in ("dobj", "nsubjpass") else marker, owner
 
 
@@ -223,11 +292,23 @@ def is_passive(verb: Word) -> bool:
 
 def is_negated(noun: Word) -> bool:
     first = noun.first_conjunct()
-    return first.has(v.NEGATIVE_DETERMINERS) or noun.lower in v.NEGATIVE_PRONOUNS or (noun.has({"not"}) and not noun.has({"only", "just"})) or noun.lower == "few" or (noun.has({"few"}) and not noun.has({"a", "the"}))
+    return (
+        first.has(v.NEGATIVE_DETERMINERS)
+        or noun.lower in v.NEGATIVE_PRONOUNS
+        or (noun.has({"not"}) and not noun.has({"only", "just"}))
+        or noun.lower == "few"
+        or (noun.has({"few"}) and not noun.has({"a", "the"}))
+    )
 
 
 def negate(stance: tuple[str, ...]) -> Stance:
-    return stance if "not" in stance or "no" in stance else _join(stance, ("not",)) if len(stance) < 2 else ("not", *stance)
+    return (
+        stance
+        if "not" in stance or "no" in stance
+        else _join(stance, ("not",))
+        if len(stance) < 2
+        else ("not", *stance)
+    )
 
 
 def _own_marker(verb: Word) -> Stance:
@@ -265,21 +346,32 @@ def _attributed(verb: Word) -> Stance:
         if aside.lemma in v.ATTITUDES:
             return (v.ATTITUDES[aside.lemma],)
     sources = (word for prep in verb.children if prep.lower == "according" for word in prep.subtree())
-    return ("allegedly",) if any(word.lemma in ("rumor", "rumour", "speculation", "allegation") for word in sources) else ()
+    return (
+        ("allegedly",)
+        if any(word.lemma in ("rumor", "rumour", "speculation", "allegation") for word in sources)
+        else ()
+    )
 
 
 def _join(outer: tuple[str, ...], inner: tuple[str, ...]) -> Stance:
     """One marker inside another. A modal of the clause's own says enough, and two negations are left out."""
     if "not" in outer and "not" in inner:
         return inner if outer == inner else None
-    if len(outer) == 1 and outer != ("not",) and inner[:1] and inner[0] in ("will", "would", "may", "might", "could", "can", "should", "must"):
+    if (
+        len(outer) == 1
+        and outer != ("not",)
+        and inner[:1]
+        and inner[0] in ("will", "would", "may", "might", "could", "can", "should", "must")
+    ):
         return inner if outer != ("allegedly",) else outer + inner
     return outer + inner
 
 
 def _is_condition(verb: Word) -> bool:
     marks = {mark.lower for mark in verb.all("mark")}
-    return bool(marks & v.CONDITIONS or ("until" in marks and verb.tag != "VBD")) or (verb.lower in v.CONDITIONS and verb.dep in ("advcl", "prep"))
+    return bool(marks & v.CONDITIONS or ("until" in marks and verb.tag != "VBD")) or (
+        verb.lower in v.CONDITIONS and verb.dep in ("advcl", "prep")
+    )
 
 
 def _is_infinitive(verb: Word) -> bool:

@@ -58,14 +58,22 @@ class Triples:
                     other = other._replace(span=with_adjuncts(other.span, words[0]))
                 self.add_arguments(self.arguments.of(first, words), " ".join([*marker, base]), other, span, phrase)
 
-    def add_arguments(self, one: Argument | None, relation: str, other: Argument | None, span: Span, phrase: str) -> None:
+    def add_arguments(
+        self, one: Argument | None, relation: str, other: Argument | None, span: Span, phrase: str
+    ) -> None:
         if one and other and len(relation) <= MAX_NAME:
             keys = [f"{a.text}{a.span}" if a.kind == PRONOUN else name_key(a.text, a.kind) for a in (one, other)]
             if keys[0] != keys[1]:
                 self._found.setdefault((keys[0], relation, keys[1]), Mention(one, relation, other, span, phrase))
 
     def add_deal(
-        self, subject: Word, stance: Stance, verb: str, object_: Word, words: Sequence[Word], around: Sequence[Word] = ()
+        self,
+        subject: Word,
+        stance: Stance,
+        verb: str,
+        object_: Word,
+        words: Sequence[Word],
+        around: Sequence[Word] = (),
     ) -> bool:
         """If the object is a stake in something, add it: a majority is the thing itself, and less is `stake in`."""
         if not (verb in v.DEALING or verb in v.HOLDING or verb in v.RESIZING):
@@ -87,5 +95,13 @@ def _with_arguments(stance: tuple[str, ...], *arguments: Word) -> Stance:
     """ "No bank bought it" is negated, and "A or B bought it" asserts neither."""
     if any(map(is_negated, arguments)):
         return negate(stance)
-    alternatives = any(w.has({"or"}) for word in arguments for w in word.first_conjunct().conjuncts() if w.child("conj"))
-    return ("may",) if alternatives and not stance and all(word.tag != "CD" and not word.label.startswith(("MONEY", "PERCENT")) for word in arguments) else stance
+    alternatives = any(
+        w.has({"or"}) for word in arguments for w in word.first_conjunct().conjuncts() if w.child("conj")
+    )
+    return (
+        ("may",)
+        if alternatives
+        and not stance
+        and all(word.tag != "CD" and not word.label.startswith(("MONEY", "PERCENT")) for word in arguments)
+        else stance
+    )

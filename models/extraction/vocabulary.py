@@ -15,7 +15,9 @@ SPEECH = _set(
     "stress emphasize concede recall mention indicate inform reiterate repeat continue observe point tweet respond "
     "reply conclude advise remark comment"
 )
-ASSERTING = SPEECH | _set("show find know learn discover realize prove remember notice regret see mean rule determine alert notify remind demonstrate")
+ASSERTING = SPEECH | _set(
+    "show find know learn discover realize prove remember notice regret see mean rule determine alert notify remind demonstrate"
+)
 ATTITUDES = _map(
     allegedly="claim allege accuse charge contend insist argue maintain assert rumour rumor complain boast",
     may="think believe expect suggest suspect predict estimate fear hope speculate feel forecast warn assume seem "
@@ -27,7 +29,9 @@ DENYING = _set("deny dispute doubt refute reject dismiss pretend wish imagine wo
 FACT_NOUNS = _set("fact news announcement revelation disclosure confirmation problem truth result reality difference")
 IMPLICATIVE = _set("manage begin start continue happen proceed get come go")  # "managed to buy" is "bought"
 CAUSATIVE = _set("force compel lead cause prompt")
-RAISING = _set("expect say believe think report rumour rumor schedule set suppose agree likely unlikely due seem appear")
+RAISING = _set(
+    "expect say believe think report rumour rumor schedule set suppose agree likely unlikely due seem appear"
+)
 
 # Words that make a clause less than asserted.
 NEGATIVE_ADVERBS = _set("not n't never neither nor hardly scarcely almost nearly")
@@ -94,7 +98,9 @@ OWNABLE = _set(  # the types that a possessive is taken to own; "Ana's arrival" 
 )
 COPULAS = _set("be become remain stay seem appear prove feel look grow get")
 LIGHT_VERBS = _set("make take give have do declare hold pay put get reach file launch wage place play keep set lay")
-IDIOMS = _set("course fact addition example instance turn general particular least all effect principle part total exchange behalf return order")  # "in fact"
+IDIOMS = _set(
+    "course fact addition example instance turn general particular least all effect principle part total exchange behalf return order"
+)  # "in fact"
 
 # Deals.
 DEALING = _set("buy acquire purchase sell merge") | {"take over", "buy out"}
@@ -110,7 +116,9 @@ QUANTIFIERS = _set(
     "one some many most all several few both each any none lot number couple dozen hundred thousand million handful "
     "plenty bunch series kind sort type much more rest amount score ten tonne ton barrel pound dlrs dollar worth"
 )
-PRIVATIVE = PENDING - {"any", "hostile", "unsolicited"} | CALLED_OFF | _set("former alleged fake false suspected so-called")
+PRIVATIVE = (
+    PENDING - {"any", "hostile", "unsolicited"} | CALLED_OFF | _set("former alleged fake false suspected so-called")
+)
 RANKS = PRIVATIVE | _set("vice deputy assistant chief prime acting attorney")  # adjectives that change a role
 EMPTY_NOUNS = _set(
     "thing something anything everything nothing someone anyone everyone somebody anybody everybody nobody none "

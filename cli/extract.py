@@ -1,0 +1,34 @@
+"""`kgp extract`."""
+
+from itertools import groupby
+from typing import Any
+
+import click
+
+from kgplatform.api import Platform
+from kgplatform.cli import options
+from kgplatform.cli.ingest import warn_skipped
+from kgplatform.cli.output import plain, print_json
+from kgplatform.core.records import Skipped
+
+
+@click.command()
+@options.files
+@options.pipeline
+@options.with_reading
+@options.with_platform
+def extract(platform: Platform, as_json: bool, paths: tuple[str, ...], **settings: Any) -> None:
+    """Print the triples of some files, with no database."""
+    skipped = Skipped()
+    triples = platform.extract(*paths, skipped=skipped, **settings)
+    if as_json:
+        print_json(triples)
+    else:
+        for sentence, found in groupby(triples, key=lambda triple: triple.sentence):
+            click.secho(plain(sentence), dim=True)
+            for triple in found:
+                subject, relation, object_ = map(plain, triple[:3])
+                flag = "  unresolved, not stored" if triple.unresolved else ""
+                types = click.style(f"({triple.subject_type}, {triple.object_type}){flag}", dim=True)
+                click.echo(f"  {subject} | {click.style(relation, bold=True)} | {object_}  {types}")
+    warn_skipped(skipped)

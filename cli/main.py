@@ -1,0 +1,48 @@
+"""The `kgp` command."""
+
+import os
+import sys
+from pathlib import Path
+from typing import Any
+
+import click
+
+from kgplatform.cli import ask, build, db, evaluate, export, extract, graphs, ingest, predict, query, status, train
+from kgplatform.cli.output import plain
+from kgplatform.core.errors import KgpError
+
+
+class _Kgp(click.Group):
+    def invoke(self, context: click.Context) -> Any:
+        try:
+            return super().invoke(context)
+        except BrokenPipeError:
+            raise  # click ends quietly, as `kgp ... | head` needs
+        except (KgpError, OSError) as error:
+            raise click.ClickException(" ".join(plain(error).splitlines())) from error
+
+
+@click.group(cls=_Kgp, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 120})
+@click.option(
+    "--home",
+    type=click.Path(file_okay=False, path_type=Path),
+    help="The project's folder. Default: KGP_HOME, or your data folder.",
+)
+@click.option("--json", "as_json", is_flag=True, help="Print JSON Lines only. Every command takes this too.")
+@click.version_option(package_name="kgplatform")
+def kgp(home: Path | None, as_json: bool) -> None:
+    """Text in, scored knowledge graph in Neo4j, answers out."""
+
+
+for _command in (
+    build.build, build.demo, ingest.ingest, ingest.remove, extract.extract, train.train, graphs.graphs,
+    predict.predict, ask.ask, query.query, status.status, evaluate.evaluate, export.export, db.db,
+):  # fmt: skip
+    kgp.add_command(_command)
+
+
+def main() -> None:
+    os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
+    os.environ.setdefault("HF_HUB_VERBOSITY", "error")
+    sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
+    kgp()

@@ -1,0 +1,88 @@
+"""What commands share: the open platform, `--json`, and groups of options."""
+
+import tomllib
+from collections.abc import Callable
+from functools import wraps
+from pathlib import Path
+from typing import Any
+
+import click
+
+from kgplatform.api import Platform
+from kgplatform.cli.progress import Bars
+from kgplatform.core.records import FORMATS, Reading
+from kgplatform.core.settings import DEFAULT_NLI, DEFAULT_PIPELINE, PRESETS, read_settings
+
+Command = Callable[..., Any]
+
+files = click.argument("paths", metavar="FILE...", nargs=-1, required=True)
+pipeline = click.option(
+    "--pipeline", default=DEFAULT_PIPELINE, show_default=True, help="A spaCy pipeline: a name or a folder."
+)
+aliases = click.option(
+    "--aliases", metavar="FILE", help="A table of name, with alias or type. It replaces any stored before."
+)
+nli = click.option(
+    "--nli", default=DEFAULT_NLI, show_default=True, help="An NLI model: a Hugging Face name or a folder."
+)
+match = click.option("--match", metavar="CYPHER", help="A query that returns the entity pairs to augment.")
+
+
+def with_platform(command: Command) -> Command:
+    """Hand the command the platform and whether to print JSON."""
+
+    @click.option("--json", "as_json", is_flag=True, help="Print JSON Lines only.")
+    @wraps(command)
+    def run(as_json: bool, **options: Any) -> None:
+        shared = click.get_current_context().find_root().params
+        with Platform(shared["home"], Bars()) as platform:
+            command(platform, as_json or shared["as_json"], **options)
+
+    return run
+
+
+def with_reading(command: Command) -> Command:
+    """Gather the options on how files are read into `reading`."""
+
+    @click.option("--format", "format_", type=click.Choice(FORMATS), help="Default: told from the file's name.")
+    @click.option("--encoding", default=Reading.encoding, help="Default: UTF-8.")
+    @click.option("--text-column", default=Reading.text_column, show_default=True, help="A table's column of text.")
+    @click.option("--day-first/--month-first", default=None, help="How to read a date such as 01/02/2024.")
+    @wraps(command)
+    def run(format_: str | None, encoding: str, text_column: str, day_first: bool | None, **options: Any) -> None:
+        command(reading=Reading(format_, encoding, text_column, day_first), **options)
+
+    return run
+
+
+def with_settings(command: Command) -> Command:
+    """Gather a link predictor's settings into `preset` and `settings`. Flags win over the file."""
+
+    @click.option("--preset", type=click.Choice(PRESETS), help="Default: cpu, or gpu where there is one.")
+    @click.option("--config", type=click.Path(path_type=Path), help="A TOML file of settings.")
+    @click.option("--encoder", help="A Hugging Face name or a folder.")
+    @click.option("--fine-tune/--frozen", default=None, help="Whether the encoder is trained too.")
+    @click.option("--epochs", type=int, help="The most to train for.")
+    @click.option("--seed", type=int, help="Decides the split and the training.")
+    @click.option("--set", "assignments", metavar="KEY=VALUE", multiple=True, help="Any other setting.")
+    @wraps(command)
+    def run(config: Path | None, assignments: tuple[str, ...], **options: Any) -> None:
+        flags = {name: options.pop(name) for name in ("encoder", "fine_tune", "epochs", "seed")}
+        given = {name: value for name, value in flags.items() if value is not None}
+        command(settings={**(read_settings(config) if config else {}), **values_of(assignments), **given}, **options)
+
+    return run
+
+
+def values_of(assignments: tuple[str, ...]) -> dict[str, Any]:
+    """Each value as TOML reads it, or else as text."""
+    values = {}
+    for assignment in assignments:
+        key, equals, text = assignment.partition("=")
+        if not equals:
+            raise click.UsageError(f"Expected KEY=VALUE, not {assignment}.")
+        try:
+            values[key] = tomllib.loads(f"value = {text}")["value"]
+        except tomllib.TOMLDecodeError:
+            values[key] = text
+    return values

@@ -1,0 +1,43 @@
+"""`kgp predict`."""
+
+from typing import Any
+
+import click
+
+from kgplatform.api import Platform
+from kgplatform.cli import options
+from kgplatform.cli.status import show_run
+from kgplatform.core.settings import MODELS, PredictSettings
+
+
+@click.command(context_settings={"show_default": True})
+@click.option("--model", type=click.Choice(MODELS), default=PredictSettings.model)
+@click.option(
+    "--beta",
+    type=click.FloatRange(0, 1),
+    default=PredictSettings.beta,
+    help="The model's weight in its mixture with the graph.",
+)
+@click.option(
+    "--threshold",
+    type=click.FloatRange(0, 1),
+    default=PredictSettings.threshold,
+    help="The least probability of a link.",
+)
+@click.option(
+    "--per-fact",
+    type=click.FloatRange(0),
+    default=PredictSettings.per_fact,
+    help="Links to consider for each stated fact.",
+)
+@click.option(
+    "--check/--no-check",
+    default=PredictSettings.check,
+    help="Keep only links that the NLI model finds in their evidence.",
+)
+@options.nli
+@options.match
+@options.with_platform
+def predict(platform: Platform, as_json: bool, **settings: Any) -> None:
+    """Write predicted links, and score the stated facts."""
+    show_run(platform.predict(**settings), as_json)

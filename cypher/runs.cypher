@@ -1,0 +1,35 @@
+// Runs. `current` is true or absent, which is what lets a uniqueness constraint allow only one.
+
+// name: open
+MATCH (r:Run) WHERE r.current OR r.status = 'unfinished'
+RETURN r.id AS id, r.kind AS kind, r.method AS method, r.settings AS settings, r.revision AS revision,
+       r.parents AS parents, r.metrics AS metrics, r.status AS status, coalesce(r.current, false) AS current
+ORDER BY coalesce(r.finished, r.started) DESC;
+
+// name: begin
+MERGE (r:Run {id: $id})
+WITH r WHERE r.current IS NULL
+SET r += $properties, r.revision = $revision, r.status = 'unfinished', r.metrics = '{}', r.started = datetime();
+
+// name: retire
+MATCH (new:Run {id: $id})
+MATCH (old:Run {kind: new.kind, method: new.method}) WHERE old <> new
+SET old.current = null, old.status = CASE old.status WHEN 'unfinished' THEN 'abandoned' ELSE old.status END;
+
+// name: complete
+MATCH (r:Run {id: $id})
+SET r.current = true, r.status = 'complete', r.metrics = $metrics, r.revision = $revision, r.finished = datetime();
+
+// name: sweep_entailments
+MATCH (r:Run {kind: 'graphs'}) WHERE r.current IS NULL
+MATCH ()-[e:ENTAILS {run: r.id}]->()
+CALL (e) { DELETE e } IN TRANSACTIONS OF 20000 ROWS;
+
+// name: sweep_predictions
+MATCH (r:Run {kind: 'predict'}) WHERE r.current IS NULL
+MATCH ()-[e:PREDICTED {run: r.id}]->()
+CALL (e) { DELETE e } IN TRANSACTIONS OF 20000 ROWS;
+
+// name: counts
+RETURN COUNT { MATCH (r:Run {current: true}) MATCH ()-[:ENTAILS {run: r.id}]->() } AS entailments,
+       COUNT { MATCH (r:Run {current: true}) MATCH ()-[:PREDICTED {run: r.id}]->() } AS predictions;

@@ -1,0 +1,130 @@
+"""The settings of each kind of run. A link predictor's are a preset, changed by a TOML file, changed by flags."""
+
+import tomllib
+from collections.abc import Mapping
+from dataclasses import dataclass, fields, replace
+from difflib import get_close_matches
+from pathlib import Path
+from typing import Any, Self
+
+from kgplatform.core.errors import InputError, first_line
+
+DEFAULT_PIPELINE = "en_core_web_sm"
+DEFAULT_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
+DEFAULT_NLI = "cross-encoder/nli-deberta-v3-xsmall"
+PRESETS = ("default", "cpu", "gpu", "paper")
+MODELS = ("default", "cooce", "cooce-no-order", "cooce-frozen", "conve", "tucker")
+GRAPH_METHODS = ("cooce-aug-mc", "cooce-mc")
+
+
+@dataclass(frozen=True)
+class _Checked:
+    """Settings whose kinds and ranges are checked as they are made."""
+
+    def __post_init__(self) -> None:
+        for field in fields(self):
+            value, kind = getattr(self, field.name), type(field.default)
+            if kind in _KINDS and type(value) is not kind and not (kind is float and type(value) is int):
+                raise InputError(f"The setting {field.name} takes {_KINDS[kind]}, not {value!r}.")
+            low, high = _RANGES.get(field.name, (1, 1 << 30))
+            if kind in (int, float) and not low <= value <= high:
+                raise InputError(f"The setting {field.name} lies between {low} and {high}, not at {value}.")
+            if value not in _CHOICES.get(field.name, [value]):
+                raise InputError(f"The {field.name} is one of {', '.join(_CHOICES[field.name])}, not {value}.")
+
+    def changed(self, changes: Mapping[str, Any]) -> Self:
+        names = [field.name for field in fields(self)]
+        for key in changes:
+            if key not in names:
+                raise InputError(f"Unknown setting {key}. Try {', '.join(get_close_matches(key, names) or names)}.")
+        return replace(self, **changes)
+
+
+@dataclass(frozen=True)
+class GraphSettings(_Checked):
+    method: str = GRAPH_METHODS[0]
+    k: int = 100  # the best-scoring relations that augment each mention
+    alpha: float = 0.5  # the weight of those that were not observed
+    threshold: float = 0.001  # the paper's delta: the least chain score of an edge
+    match: str | None = None  # Cypher that returns the entity pairs to augment
+    nli: str = DEFAULT_NLI
+    nli_budget: int = 20_000  # pairs of relations for the NLI model to judge; 0 keeps the chain's own scores
+
+
+@dataclass(frozen=True)
+class PredictSettings(_Checked):
+    model: str = "default"
+    beta: float = 0.5  # the model's weight in its mixture with the graph
+    threshold: float = 0.0  # the least probability of a link
+    per_fact: float = 0.1  # links to consider for each stated fact, best first
+    match: str | None = None  # Cypher that returns the entity pairs to predict for
+    check: bool = True  # keep only the links that the NLI model finds in their evidence
+    nli: str = DEFAULT_NLI
+
+
+@dataclass(frozen=True)
+class LinkSettings(_Checked):
+    # The data
+    min_relations: int = 2  # that an entity pair needs, to be learned from
+    min_pairs: int = 3  # such pairs that a relation needs, to be predicted
+    held_out: float = 0.1  # share of the pairs for dev, and again for test
+    seed: int = 0
+    # The encoder
+    encoder: str = DEFAULT_ENCODER
+    fine_tune: bool = False
+    window: int = 0  # sub-words around each relation; 0 encodes a sentence once for all its mentions
+    encoder_rate: float = 1e-4
+    # The model
+    order_flag: bool = True
+    width: int = 256
+    dropout: float = 0.1
+    negatives: int = 0  # COOCE samples this many for a batch, or as many as it has positives if that is more
+    # Training
+    rate: float = 1e-3
+    batch_size: int = 256
+    epochs: int = 8
+    patience: int = 2  # epochs with no gain on dev before training stops
+    bf16: bool = True  # where the hardware has it
+
+
+_KINDS: dict[type, str] = {int: "a whole number", float: "a number", bool: "true or false", str: "text"}
+_RANGES: dict[str, tuple[float, float]] = {
+    **dict.fromkeys(["seed", "negatives", "nli_budget", "per_fact"], (0, 1 << 30)),
+    **dict.fromkeys(["alpha", "beta", "threshold"], (0, 1)),
+    **dict.fromkeys(["rate", "encoder_rate"], (1e-9, 1)),
+    **{"held_out": (0.001, 0.4), "dropout": (0, 0.9), "window": (0, 512)},
+}
+_CHOICES = {"method": GRAPH_METHODS, "model": MODELS}
+_BERT = "google-bert/bert-base-uncased"
+_FOR_MODEL: dict[str, dict[str, Any]] = {
+    "default": {},
+    "cooce": {},
+    "conve": {"width": 200, "rate": 3e-3, "batch_size": 128, "epochs": 80, "patience": 3},
+    "tucker": {"width": 200, "rate": 5e-4, "batch_size": 128, "epochs": 500, "patience": 3},
+}
+_FOR_PRESET: dict[str, dict[str, Any]] = {
+    "cpu": {},
+    "gpu": {"encoder": _BERT, "fine_tune": True, "encoder_rate": 2e-5, "epochs": 4},
+    "paper": {"encoder": _BERT, "fine_tune": True, "window": 40, "encoder_rate": 1e-6, "rate": 1e-4}
+    | {"batch_size": 64, "negatives": 0, "epochs": 10, "patience": 10, "dropout": 0.1},
+}
+_ABLATIONS: dict[str, dict[str, Any]] = {"cooce-no-order": {"order_flag": False}, "cooce-frozen": {"fine_tune": False}}
+
+
+def link_settings(model: str, preset: str, changes: Mapping[str, Any]) -> LinkSettings:
+    if model not in MODELS or preset not in _FOR_PRESET:
+        raise InputError(f"The models are {', '.join(MODELS)}; the presets are {', '.join(PRESETS)}.")
+    family = model.partition("-")[0]
+    settings = LinkSettings(held_out=0.025 if preset == "paper" else 0.1).changed(_FOR_MODEL[family])
+    if family in ("default", "cooce"):
+        settings = settings.changed(_FOR_PRESET[preset])
+    return settings.changed(changes).changed(_ABLATIONS.get(model, {}))
+
+
+def read_settings(path: Path) -> dict[str, Any]:
+    try:
+        changes = tomllib.loads(path.read_text("utf-8-sig"))
+        LinkSettings().changed(changes)
+    except (OSError, ValueError, InputError) as error:
+        raise InputError(f"{path}: {first_line(error)}") from error
+    return changes

@@ -1,0 +1,54 @@
+"""The main job: text to triples, to link predictors, to entailment graphs, to predicted links."""
+
+import time
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Any
+
+from kgplatform.core.errors import NotTrainedError
+from kgplatform.core.settings import GraphSettings, PredictSettings
+from kgplatform.jobs.context import Context
+from kgplatform.jobs.ingest import Ingested
+from kgplatform.jobs.status import Status, status
+
+
+@dataclass(frozen=True)
+class Built:
+    ingested: Ingested
+    status: Status
+    seconds: dict[str, float]  # for each stage that ran
+    untrained: str | None  # why nothing was trained, if nothing was
+    entailments: list[dict[str, Any]]  # a few of the best, to show
+    predictions: list[dict[str, Any]]
+
+
+def build(context: Context, ingest: Callable[[], Ingested], preset: str, changes: Mapping[str, Any]) -> Built:
+    seconds: dict[str, float] = {}
+    untrained = None
+
+    @contextmanager
+    def stage(name: str) -> Iterator[None]:
+        started = time.monotonic()
+        yield
+        seconds[name] = time.monotonic() - started
+
+    with context.home.writing():
+        with stage("ingest"):
+            ingested = ingest()
+        # torch is loaded only now, so that its memory is not held beside the parsers'.
+        from kgplatform.jobs import graphs, predict, train_links
+
+        try:
+            with stage("train links"):
+                for model in ("cooce", "default"):
+                    train_links.train(context, model, train_links.settings_for(model, preset, changes))
+        except NotTrainedError as error:
+            untrained = str(error)
+        else:
+            with stage("graphs build"):
+                graphs.build_graphs(context, GraphSettings())
+            with stage("predict"):
+                predict.predict(context, PredictSettings())
+    shown = (context.store.rows(f"answers.sample_{kind}") for kind in ("entailments", "predictions"))
+    return Built(ingested, status(context), seconds, untrained, *shown)

@@ -1,0 +1,119 @@
+"""Predicting links, checking them against their evidence, and scoring the stated facts."""
+
+from dataclasses import asdict
+from uuid import uuid4
+
+import numpy as np
+
+from kgplatform.core.corpus import Array
+from kgplatform.core.settings import PredictSettings
+from kgplatform.core.statements import premise, statement
+from kgplatform.jobs import train_links
+from kgplatform.jobs.context import Context
+from kgplatform.jobs.graphs import selected_pairs
+from kgplatform.models.entailment.edges import edge_matrix
+from kgplatform.models.links.candidates import Candidates, in_doubt, propose
+from kgplatform.models.links.dataset import Dataset
+from kgplatform.store import edges
+from kgplatform.store.runs import Run, current_run, recorded, revision
+
+_ACCEPTED = 0.9
+_MIN_CHECKS = 500
+
+
+def predict(context: Context, settings: PredictSettings) -> Run:
+    """Replace the predicted links; or, with `match`, only those of the pairs that it returns."""
+    with context.writing() as store:
+        model = train_links.current_model(context, settings.model)
+        graph = current_run(store, "graphs")
+        parents = [model.id, *([graph.id] if graph else [])]
+        run = Run(f"predict-{uuid4().hex[:12]}", "predict", "mixture", asdict(settings), revision(store), parents)
+        current = current_run(store, "predict")
+        if current and current.repeats(run):
+            context.progress.note("The predictions are up to date.")
+            return current
+        selection = edges.select_pairs(store, settings.match)
+        chosen = selected_pairs(selection)
+        links = _links(context, model, graph, chosen, settings)
+        metrics = {
+            "links": len(links),
+            "pairs": len(np.unique(chosen)),
+            "scored_facts": _score_facts(context, model, chosen),
+        }
+        with context.progress.step("Writing predictions"):
+            if current and settings.match is not None:
+                edges.write_predictions(store, current, links, replacing=selection)
+                current.metrics = metrics
+                return current
+            with recorded(store, run):
+                edges.write_predictions(store, run, links, replacing=None)
+                run.metrics = metrics
+    return run
+
+
+def _links(
+    context: Context, model: Run, graph: Run | None, chosen: Array, settings: PredictSettings
+) -> list[edges.Prediction]:
+    saved, dataset, predictor = train_links.load(context, model)
+    corpus = dataset.corpus
+    examples = np.flatnonzero(np.isin(dataset.pair, np.setdiff1d(chosen, in_doubt(corpus)))[dataset.row])
+    if not len(examples):
+        return []
+    weights = edge_matrix(edges.read_entailments(context.store, graph) if graph else [], dataset.labels)
+    scorer = predictor.scorer(examples, np.ones(len(dataset.pair), bool))
+    with context.progress.step("Proposing links"):
+        batches = propose(dataset, examples, scorer, weights, settings.beta, saved.calibration)
+        found = Candidates(*map(np.concatenate, zip(*batches, strict=True)))
+    stored = np.isin(dataset.labels.ids[found.relation], list(corpus.relations))  # a stale model knows others too
+    best = np.argsort(-found.mixture, kind="stable")
+    best = best[(stored & (found.probability >= settings.threshold))[best]]
+    best = best[: max(int(settings.per_fact * len(chosen)), _MIN_CHECKS)]
+    return _checked(context, dataset, Candidates(*(column[best] for column in found)), settings)
+
+
+def _checked(
+    context: Context, dataset: Dataset, found: Candidates, settings: PredictSettings
+) -> list[edges.Prediction]:
+    corpus, lexicon = dataset.corpus, context.lexicon
+    places = list(zip(corpus.sentence[found.mention].tolist(), corpus.fact[found.mention].tolist(), strict=True))
+    links, pairs = [], []
+    rows = zip(*(column.tolist() for column in found), strict=True)
+    for (mention, index, reversed_, mixture, probability), place, evidence in zip(
+        rows, places, edges.read_evidence(context.store, places), strict=True
+    ):
+        if evidence:
+            relation, step = dataset.labels.relations[index], -1 if reversed_ else 1
+            subject, object_ = (int(corpus.subject[mention]), int(corpus.object[mention]))[::step]
+            first, second = (evidence.subject, evidence.object)[::step]
+            pairs.append((premise(evidence, lexicon), statement(first, relation.text, second, lexicon)))
+            links.append(
+                edges.Prediction(
+                    subject, object_, relation.text, relation.id, probability, mixture, None, evidence.text, *place
+                )
+            )
+    if not settings.check:
+        return links
+    verdicts = context.judge(settings.nli).entails_many(
+        pairs, context.home.folder("cache"), context.progress, "Checking links"
+    )
+    return [link._replace(nli=nli) for link, nli in zip(links, verdicts.tolist(), strict=True) if nli >= _ACCEPTED]
+
+
+def _score_facts(context: Context, model: Run, chosen: Array) -> int:
+    """A fact's score is the mean of Pr(its relation | mention). The default model predicts other relations only."""
+    scoring = current_run(context.store, "links", "cooce") if model.method == "default" else model
+    if not scoring:
+        return 0
+    _, dataset, predictor = train_links.load(context, scoring)
+    examples = np.flatnonzero(np.isin(dataset.pair, chosen)[dataset.row] & ~dataset.mirrored)
+    if not len(examples):
+        return 0
+    scorer, scores = predictor.scorer(examples, np.ones(len(dataset.pair), bool)), np.zeros(len(dataset.row))
+    with context.progress.step("Scoring facts"):
+        for graph, batch in dataset.by_graph(examples, 1024):
+            scores[batch] = scorer(graph, batch)[np.arange(len(batch)), dataset.own(graph, batch)]
+        examples = examples[scores[examples] > 0]  # ConvE and TuckER give 0 to entities that they do not know
+        facts, fact = np.unique(dataset.corpus.fact[dataset.mention[examples]], return_inverse=True)
+        means = np.bincount(fact, scores[examples]) / np.bincount(fact)
+        edges.write_fact_scores(context.store, scoring.id, zip(facts.tolist(), means.tolist(), strict=True))
+    return len(facts)

@@ -1,0 +1,134 @@
+"""Training link predictors, and recording them as runs."""
+
+import shutil
+from collections.abc import Mapping
+from dataclasses import asdict, replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from kgplatform.core.corpus import Corpus
+from kgplatform.core.errors import InputError, NotTrainedError
+from kgplatform.core.home import filling
+from kgplatform.core.ids import content_digest
+from kgplatform.core.settings import LinkSettings, link_settings
+from kgplatform.jobs.context import Context
+from kgplatform.jobs.scoring import hidden_candidates, mention_precisions
+from kgplatform.loaders.mentions import read_mentions
+from kgplatform.models.links.calibration import Calibration
+from kgplatform.models.links.dataset import DEV, TRAIN, Dataset
+from kgplatform.models.links.labels import Labels
+from kgplatform.models.links.predictor import Predictor
+from kgplatform.models.links.saved import DESCRIPTION, Saved
+from kgplatform.models.links.trainer import TRACE, WEIGHTS, Trainer, drop_checkpoint
+from kgplatform.models.pretrained import device
+from kgplatform.store.runs import Run, current_run, recorded, revision
+
+_DEV_EXAMPLES = 10_000  # for early stopping
+
+
+def settings_for(model: str, preset: str, changes: Mapping[str, Any]) -> LinkSettings:
+    if preset == "default":
+        preset = "gpu" if device().type == "cuda" else "cpu"
+    return link_settings(model, preset, changes)
+
+
+def train(context: Context, model: str, settings: LinkSettings) -> Run:
+    """Make the model current, training it only if it has not been trained on this corpus with these settings."""
+    with context.writing() as store:
+        seen = revision(store)
+        corpus = context.corpus()
+        dataset = learnable(corpus, settings)
+        run = Run(_run_id(model, settings, corpus.fingerprint), "links", model, asdict(settings), seen)
+        with recorded(store, run):
+            run.metrics = fit(context, dataset, model, settings, folder_of(context, run.id)).metrics
+    return run
+
+
+def train_apart(context: Context, data: Path, model: str, settings: LinkSettings, folder: Path) -> Run:
+    """Train with no database, into a folder that `adopt` takes."""
+    corpus = read_mentions(data)
+    run = Run(_run_id(model, settings, corpus.fingerprint), "links", model, asdict(settings), 0, status="complete")
+    folder.mkdir(parents=True, exist_ok=True)
+    claim = folder / "run.id"
+    if any(folder.iterdir()) and not (claim.is_file() and claim.read_text() == run.id):
+        raise InputError(f"{folder} holds other files, or a run with other data or settings. Name an empty folder.")
+    claim.write_text(run.id)
+    run.metrics = fit(context, learnable(corpus, settings), model, settings, folder).metrics
+    return run
+
+
+def adopt(context: Context, source: Path) -> Run:
+    """Make current a model that was trained elsewhere. It is stale unless it learned from this very corpus."""
+    saved = Saved.read(source)
+    with context.writing() as store:
+        seen = revision(store) if context.corpus().fingerprint == saved.corpus else -1
+        run = Run(
+            _run_id(saved.model, saved.settings, saved.corpus),
+            "links",
+            saved.model,
+            asdict(saved.settings),
+            seen,
+            metrics=saved.metrics,
+        )
+        with recorded(store, run):
+            folder = folder_of(context, run.id)
+            if not (folder / DESCRIPTION).exists():
+                shutil.rmtree(folder, ignore_errors=True)
+            with filling(folder) as scratch:
+                for name in (WEIGHTS, TRACE, DESCRIPTION) if scratch else ():
+                    shutil.copyfile(source / name, scratch / name)  # type: ignore[operator]
+    return run
+
+
+def learnable(corpus: Corpus, settings: LinkSettings) -> Dataset:
+    dataset = Dataset(corpus, Labels.learnable(corpus, settings.min_relations, settings.min_pairs), settings)
+    dataset.require_enough(settings)
+    return dataset
+
+
+def fit(context: Context, dataset: Dataset, model: str, settings: LinkSettings, folder: Path) -> Saved:
+    if (folder / DESCRIPTION).exists():
+        return Saved.read(folder)
+    folder.mkdir(exist_ok=True)
+    saved = Saved(model, settings, dataset.corpus.fingerprint, dataset.labels.relations)
+    predictor = saved.predictor(dataset, context.home.folder("cache"), context.progress)
+    dev, training = dataset.examples(DEV), dataset.split == TRAIN
+    sample = np.random.default_rng(0).permutation(dev)[:_DEV_EXAMPLES]
+
+    def on_dev() -> float:
+        return float(np.nanmean(mention_precisions(dataset, predictor.scorer(sample, training), sample)[1]))
+
+    best = Trainer(predictor, settings, context.progress).fit(folder, model, on_dev)
+    calibration = Calibration.fit(*hidden_candidates(dataset, predictor.scorer(dev, training), dev))
+    mentions = len(np.unique(dataset.mention[dataset.examples(TRAIN)]))
+    metrics = {"dev_map_novel": best, "training_mentions": mentions, "relations": len(dataset.labels.relations)}
+    saved = replace(saved, calibration=calibration, metrics=metrics)
+    saved.write(folder)
+    drop_checkpoint(folder)
+    return saved
+
+
+def current_model(context: Context, model: str) -> Run:
+    if run := current_run(context.store, "links", model):
+        return run
+    option = "" if model in ("default", "cooce") else f" --model {model}"
+    raise NotTrainedError(f"No {model} model is trained. Run `kgp train links{option}`.")
+
+
+def load(context: Context, run: Run) -> tuple[Saved, Dataset, Predictor]:
+    """A trained model over the corpus as it is now, which may have grown since."""
+    folder = folder_of(context, run.id)
+    saved = Saved.read(folder)
+    dataset = Dataset(context.corpus(), saved.labels, saved.settings)
+    return saved, dataset, saved.predictor(dataset, context.home.folder("cache"), context.progress, folder)
+
+
+def folder_of(context: Context, run_id: str) -> Path:
+    return context.home.folder("runs") / run_id
+
+
+def _run_id(model: str, settings: LinkSettings, corpus: str) -> str:
+    """The same for the same work, which is how a killed run is found again."""
+    return f"{model}-{content_digest(settings, corpus)[:12]}"

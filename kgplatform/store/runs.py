@@ -1,0 +1,70 @@
+"""Runs, and the edges that belong to them. One run of each kind and method is current."""
+
+import json
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from typing import Any
+
+from kgplatform.store.connection import Connection
+
+
+@dataclass
+class Run:
+    id: str
+    kind: str  # links, graphs or predict
+    method: str
+    settings: Mapping[str, Any]
+    revision: int  # of the corpus that it read
+    parents: Sequence[str] = ()  # the runs that it built on
+    metrics: dict[str, Any] = field(default_factory=dict)
+    status: str = "unfinished"
+    current: bool = False
+
+    def repeats(self, other: "Run") -> bool:
+        """Whether the two do the same work. What a user's query selects can change unseen."""
+        same = (self.settings, self.revision, list(self.parents)) == (
+            other.settings,
+            other.revision,
+            list(other.parents),
+        )
+        return same and self.settings.get("match") is None
+
+
+def revision(connection: Connection) -> int:
+    return int(connection.value("store.marker")["revision"])
+
+
+def read_runs(connection: Connection) -> list[Run]:
+    """The current and the unfinished runs, newest first."""
+    rows = connection.rows("runs.open")
+    return [
+        Run(**{**row, "settings": json.loads(row["settings"]), "metrics": json.loads(row["metrics"])}) for row in rows
+    ]
+
+
+def current_run(connection: Connection, kind: str, method: str | None = None) -> Run | None:
+    """With no method, the one that was completed last."""
+    found = (run for run in read_runs(connection) if run.current and run.kind == kind and method in (None, run.method))
+    return next(found, None)
+
+
+@contextmanager
+def recorded(connection: Connection, run: Run) -> Iterator[Run]:
+    """Record a run while its block writes. It becomes current, in one transaction, only if the block completes."""
+    sweep(connection)
+    properties = {"kind": run.kind, "method": run.method, "settings": json.dumps(run.settings), "parents": run.parents}
+    connection.value("runs.begin", id=run.id, properties=properties, revision=run.revision)
+    yield run
+    with connection.transaction() as transaction:
+        transaction.run("runs.retire", id=run.id)
+        transaction.run("runs.complete", id=run.id, metrics=json.dumps(run.metrics), revision=run.revision)
+    run.status, run.current = "complete", True
+    sweep(connection)
+
+
+def sweep(connection: Connection) -> None:
+    """Delete the edges of every run that is not current."""
+    with connection.session() as session:
+        session.run("runs.sweep_entailments")
+        session.run("runs.sweep_predictions")

@@ -1,0 +1,78 @@
+"""Links that are not stated, proposed by the paper's mixture of a link predictor and an entailment graph."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+from scipy import sparse
+
+from kgplatform.core.corpus import Array, Corpus
+from kgplatform.core.relation import ASSERTED, parse_relation
+from kgplatform.models.links.calibration import Calibration, shares
+from kgplatform.models.links.dataset import Dataset, within
+from kgplatform.models.links.labels import pair_ids
+from kgplatform.models.links.pairs import pair_batches, pooling, scores_of
+from kgplatform.models.links.predictor import Scorer
+
+_PER_PAIR = 2
+
+
+class Candidates(NamedTuple):
+    """Columns, with a row for each proposed link."""
+
+    mention: Array  # its best evidence, as a position in the corpus
+    relation: Array  # a position in the labels' relations
+    reversed: Array  # whether its subject is the evidence's object
+    mixture: Array
+    probability: Array
+
+
+def mixture(model: Array, graph: Array, beta: float) -> Array:
+    """beta Pr(q|m) + (1 - beta) w_rq, from section 6.1 of the COOCE paper."""
+    return beta * model + (1 - beta) * graph
+
+
+def graph_scorer(dataset: Dataset, weights: sparse.csr_array) -> Scorer:
+    """Scores a mention by its relation's row of an entailment graph."""
+    return lambda graph, examples: within(weights[dataset.label[examples]], dataset.labels.of(graph)).toarray()
+
+
+def in_doubt(corpus: Corpus) -> Array:
+    """The pairs of which something is only planned, denied or partly owned. Nothing is predicted of them."""
+    forms = {id_: parse_relation(relation.text) for id_, relation in corpus.relations.items()}
+    marked = np.isin(corpus.relation, [id_ for id_, form in forms.items() if form.standing != ASSERTED or form.partial])
+    return np.unique(pair_ids(corpus.subject[marked], corpus.object[marked]))
+
+
+def propose(
+    dataset: Dataset, examples: Array, scorer: Scorer, weights: sparse.csr_array, beta: float, calibration: Calibration
+) -> Iterator[Candidates]:
+    """Each pair's best asserted relations whose bases it does not have yet, in either order."""
+    labels, entailed = dataset.labels, graph_scorer(dataset, weights)
+    asserted = np.array([parse_relation(relation.text).standing == ASSERTED for relation in labels.relations])
+    for pairs in pair_batches(dataset, examples):
+        graph, rows, some, member = pairs
+        relations = labels.relation[labels.of(graph)]
+        scores, starts = scores_of(scorer, pairs), np.flatnonzero(np.diff(member, prepend=-1))
+        pooled = pooling(dataset, member, some, np.arange(len(some)), (len(rows), len(some))) @ scores
+        observed = dataset.positives(graph, some[starts]).nonzero()
+        pooled[observed] = -1
+        mixed = mixture(scores, entailed(graph, some), beta)
+        best = np.maximum.reduceat(mixed, starts) * asserted[relations]
+        best[observed] = 0
+        if labels.same_types[relations[0]]:
+            best[observed[0], observed[1] ^ 1] = 0
+        count = min(_PER_PAIR, len(relations))
+        column = np.argpartition(best, -count, axis=1)[:, -count:]  # [rows, count]
+        of_examples = np.take_along_axis(mixed, column[member], 1)
+        evidence = np.stack([some[np.lexsort((-values, member))[starts]] for values in of_examples.T], 1)
+        strength = np.take_along_axis(best, column, 1)
+        label = column + labels.bounds[graph]
+        found = Candidates(
+            dataset.mention[evidence],
+            labels.relation[label],
+            labels.flipped[label] != labels.flipped[dataset.label[evidence]],
+            strength,
+            calibration.probability(np.take_along_axis(shares(pooled), column, 1)),
+        )
+        yield Candidates(*(values[strength > 0] for values in found))

@@ -1,0 +1,92 @@
+"""Mentions as examples for link prediction, split by entity pair."""
+
+from collections.abc import Iterator
+
+import numpy as np
+from scipy import sparse
+
+from kgplatform.core.corpus import Array, Corpus, mix
+from kgplatform.core.errors import NotTrainedError
+from kgplatform.core.settings import LinkSettings
+from kgplatform.models.links.labels import Labels, pair_ids
+
+TRAIN, DEV, TEST = 0, 1, 2
+SPLITS = ("train", "dev", "test")
+_MIN_PAIRS = (20, 2, 2)
+
+
+def split_of(pairs: Array, settings: LinkSettings) -> Array:
+    """A pair's split depends on the pair alone, so it stays as the corpus grows."""
+    draw = mix(pairs, settings.seed) % 1_000_000 / 1_000_000
+    return np.where(draw < settings.held_out, TEST, np.where(draw < 2 * settings.held_out, DEV, TRAIN))
+
+
+class Dataset:
+    """The mentions whose relations have labels.
+
+    A *row* is an ordered entity pair, and an *example* is a mention seen from a row. A mention between equal types
+    makes two examples, one from each order of its pair.
+    """
+
+    def __init__(self, corpus: Corpus, labels: Labels, settings: LinkSettings) -> None:
+        self.corpus, self.labels = corpus, labels
+        relation = labels.find(corpus.relation)
+        known = np.flatnonzero((relation >= 0) & (corpus.subject != corpus.object))
+        twice = known[labels.same_types[relation[known]]]
+        # For each example
+        self.mention = np.concatenate([known, twice])
+        self.mirrored = np.arange(len(self.mention)) >= len(known)  # the paper's order flag
+        self.label = labels.first[relation[self.mention]] + self.mirrored
+        self.graph = labels.graph[self.label]
+        ends = np.stack([corpus.subject[self.mention], corpus.object[self.mention]])
+        ends = np.where(labels.flipped[self.label], ends[::-1], ends)
+        _, firsts, self.row = np.unique(mix(*ends), return_index=True, return_inverse=True)
+        # For each row
+        self.entities, inverse = np.unique(ends[:, firsts], return_inverse=True)
+        self.ends = inverse.reshape(2, -1)  # [2, rows], positions in `entities`
+        self.pair = pair_ids(*ends[:, firsts])
+        self.split = split_of(self.pair, settings)
+        self.observed = indicator(self.row, self.label, (len(firsts), len(labels)))
+        self.rich = np.diff(self.observed.indptr) >= settings.min_relations
+
+    def examples(self, split: int) -> Array:
+        """The examples to learn from or to be scored on: those whose pair has other relations to predict."""
+        return np.flatnonzero(((self.split == split) & self.rich)[self.row])
+
+    def by_graph(self, examples: Array, size: int) -> Iterator[tuple[int, Array]]:
+        """The examples in batches of one type pair each, keeping their order within it."""
+        examples = examples[np.argsort(self.graph[examples], kind="stable")]
+        for group in np.split(examples, np.flatnonzero(np.diff(self.graph[examples])) + 1):
+            for start in range(0, len(group), size):
+                yield int(self.graph[group[0]]), group[start : start + size]
+
+    def positives(self, graph: int, examples: Array) -> sparse.csr_array:
+        """[examples, the graph's labels]: what is observed of each example's pair."""
+        return within(self.observed[self.row[examples]], self.labels.of(graph))
+
+    def own(self, graph: int, examples: Array) -> Array:
+        """Each example's own label, counted within its graph."""
+        own: Array = self.label[examples] - self.labels.bounds[graph]
+        return own
+
+    def require_enough(self, settings: LinkSettings) -> None:
+        pairs = [len(np.unique(self.pair[self.rich & (self.split == split)])) for split in (TRAIN, DEV, TEST)]
+        if any(have < need for have, need in zip(pairs, _MIN_PAIRS, strict=True)):
+            raise NotTrainedError(
+                f"The corpus is too small to learn from. A model needs entity pairs with {settings.min_relations} or "
+                f"more relations that each hold of {settings.min_pairs} such pairs: {_MIN_PAIRS[0]} for training, "
+                f"{_MIN_PAIRS[1]} for dev and {_MIN_PAIRS[2]} for test. It has {pairs[0]}, {pairs[1]} and {pairs[2]}."
+            )
+
+
+def indicator(rows: Array, columns: Array, shape: tuple[int, int]) -> sparse.csr_array:
+    """1 wherever a (row, column) occurs, however often."""
+    matrix = sparse.csr_array((np.ones(len(rows), np.float32), (rows, columns)), shape=shape)
+    matrix.data[:] = 1
+    return matrix
+
+
+def within(matrix: sparse.csr_array, columns: slice) -> sparse.csr_array:
+    """A range of columns that holds all of the matrix's values. Unlike a slice, this scans nothing."""
+    shape = (matrix.shape[0], columns.stop - columns.start)
+    return sparse.csr_array((matrix.data, matrix.indices - columns.start, matrix.indptr), shape=shape)

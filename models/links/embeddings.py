@@ -1,0 +1,167 @@
+"""ConvE (Dettmers et al. 2018) and TuckER (Balazevic et al. 2019): link prediction from triples alone."""
+
+import numpy as np
+import torch
+from torch import nn
+from torch.nn import functional
+
+from kgplatform.core.corpus import Array, mix, positions
+from kgplatform.core.errors import InputError
+from kgplatform.core.settings import LinkSettings
+from kgplatform.models.links.dataset import TRAIN, Dataset, indicator
+from kgplatform.models.links.predictor import Predictor, Scorer, Trainable
+from kgplatform.models.pretrained import autocast, device, tensor
+
+_SMOOTHING = 0.1
+
+
+class ConvE(nn.Module):
+    def __init__(self, width: int) -> None:
+        super().__init__()
+        if width % 10 or width < 30:
+            raise InputError("ConvE folds its vectors into 10 rows, so its width is a multiple of 10, from 30.")
+        self.image = nn.Sequential(
+            nn.BatchNorm2d(1), nn.Dropout(0.2), nn.Conv2d(1, 32, 3), nn.BatchNorm2d(32), nn.ReLU(), nn.Dropout2d(0.2)
+        )
+        self.output = nn.Sequential(
+            nn.Linear(32 * 18 * (width // 10 - 2), width), nn.Dropout(0.3), nn.BatchNorm1d(width), nn.ReLU()
+        )
+        self.image.to(memory_format=torch.channels_last)  # type: ignore[call-overload]
+
+    def forward(self, entities: torch.Tensor, relations: torch.Tensor) -> torch.Tensor:
+        maps = self.image(torch.cat([entities, relations], 1).view(len(entities), 1, 20, -1))
+        state: torch.Tensor = self.output(maps.permute(0, 2, 3, 1).flatten(1))
+        return state  # [queries, width]
+
+    def with_each(self, entity: torch.Tensor, relations: torch.Tensor) -> torch.Tensor:
+        return torch.cat([self(entity.expand_as(some), some) for some in relations.split(256)])
+
+
+class TuckER(nn.Module):
+    def __init__(self, width: int) -> None:
+        super().__init__()
+        self.core = nn.Parameter(torch.empty(width * width, width).uniform_(-1, 1))
+        self.before = nn.Sequential(nn.BatchNorm1d(width), nn.Dropout(0.3))
+        self.after = nn.Sequential(nn.BatchNorm1d(width), nn.Dropout(0.5))
+
+    def forward(self, entities: torch.Tensor, relations: torch.Tensor) -> torch.Tensor:
+        """Dropping terms of the outer product, not cells of each relation's matrix, takes one product and no more."""
+        entities = self.before(entities)
+        if torch.is_autocast_enabled(device().type):
+            entities, relations = entities.bfloat16(), relations.bfloat16()
+        outer = (entities[:, :, None] * functional.dropout(relations, 0.4, self.training)[:, None, :]).flatten(1)
+        state: torch.Tensor = self.after((outer @ self.core).float())
+        return state  # [queries, width]
+
+    def with_each(self, entity: torch.Tensor, relations: torch.Tensor) -> torch.Tensor:
+        with autocast(False):
+            matrix = (self.before(entity[None]) @ self.core.view(len(entity), -1)).view(len(entity), -1)
+            states: torch.Tensor = self.after(relations @ matrix)
+        return states
+
+
+class TripleModel(Trainable):
+    """Scores every entity as the tail of (head, relation). Relation r has a learned reverse, r + `relations`."""
+
+    def __init__(
+        self, kind: type[ConvE | TuckER], triples: Array, entities: int, relations: int, settings: LinkSettings
+    ) -> None:
+        super().__init__()
+        self.entities = nn.Parameter(nn.init.xavier_normal_(torch.empty(entities, settings.width)))
+        self.relations = nn.Embedding(2 * relations, settings.width, sparse=True)
+        nn.init.xavier_normal_(self.relations.weight)
+        self.bias = nn.Parameter(torch.zeros(entities), requires_grad=kind is ConvE)
+        self.interaction = kind(settings.width)
+        self.to(device())
+        head, relation, tail = np.concatenate([triples, triples[:, ::-1] + [0, relations, 0]]).T
+        _, firsts, query = np.unique(mix(head, relation), return_index=True, return_inverse=True)
+        self._queries = np.stack([head[firsts], relation[firsts]])
+        self._tails = indicator(query, tail, (len(firsts), entities))
+        self._batch_size = max(settings.batch_size, 2)  # batch normalisation needs two
+
+    def forward(self, heads: torch.Tensor, relations: torch.Tensor) -> torch.Tensor:
+        """A vector for each query, whose product with an entity's is that tail's logit, less its bias."""
+        state: torch.Tensor = self.interaction(self.entities[heads], self.relations(relations))
+        return state
+
+    def states_of(self, head: int, relations: torch.Tensor) -> torch.Tensor:
+        """The same for one head and many relations, in evaluation."""
+        return self.interaction.with_each(self.entities[head], self.relations(relations))
+
+    def batches(self, random: np.random.Generator) -> list[Array]:
+        count = self._tails.shape[0]
+        return np.array_split(random.permutation(count), max(count // self._batch_size, 1))
+
+    def loss(self, batch: Array, random: np.random.Generator) -> torch.Tensor:
+        """Binary cross-entropy against 0.9 y + 1/|entities|, written so that no dense target is built."""
+        logits = functional.linear(self(*tensor(self._queries[:, batch])), self.entities, self.bias)
+        rows, tails = (tensor(index) for index in self._tails[batch].nonzero())
+        return _SmoothedLoss.apply(logits, rows, tails)  # type: ignore[no-any-return]
+
+
+class _SmoothedLoss(torch.autograd.Function):
+    """The loss's gradient is sigmoid(x) less the target, which takes two passes over the logits."""
+
+    @staticmethod
+    def forward(
+        context: torch.autograd.function.FunctionCtx, logits: torch.Tensor, rows: torch.Tensor, tails: torch.Tensor
+    ) -> torch.Tensor:
+        floor = 1 / logits.shape[1]
+        gradient = logits.sigmoid().sub_(floor)
+        gradient[rows, tails] -= 1 - _SMOOTHING
+        context.save_for_backward(gradient)
+        total = functional.softplus(logits).sum(dtype=torch.float32) - floor * logits.sum(dtype=torch.float32)
+        return (total - (1 - _SMOOTHING) * logits[rows, tails].float().sum()) / logits.numel()
+
+    @staticmethod
+    def backward(context: torch.autograd.function.FunctionCtx, scale: torch.Tensor) -> tuple[torch.Tensor, None, None]:  # type: ignore[override]
+        [gradient] = context.saved_tensors  # type: ignore[attr-defined]
+        return gradient.mul_((scale / gradient.numel()).to(gradient.dtype)), None, None
+
+
+class Embeddings(Predictor):
+    """A triple model over a dataset. It knows the entities of its training pairs, and scores no others."""
+
+    def __init__(
+        self, kind: type[ConvE | TuckER], dataset: Dataset, settings: LinkSettings, known: Array | None = None
+    ) -> None:
+        super().__init__()
+        self._dataset, self._settings = dataset, settings
+        examples = dataset.examples(TRAIN)
+        examples = examples[~dataset.mirrored[examples]]
+        corpus, mentions = dataset.corpus, dataset.mention[examples]
+        ends = np.stack([corpus.subject[mentions], corpus.object[mentions]])
+        known = np.unique(ends) if known is None else known
+        self.known = nn.Buffer(torch.as_tensor(known))
+        self._index = positions(known, dataset.entities)
+        triples = np.column_stack(
+            [positions(known, ends[0]), dataset.labels.relation[dataset.label[examples]], positions(known, ends[1])]
+        )
+        self.model = TripleModel(
+            kind, triples[(triples >= 0).all(1)], len(known), len(dataset.labels.relations), settings
+        )
+
+    def batches(self, random: np.random.Generator) -> list[Array]:
+        return self.model.batches(random)
+
+    def loss(self, batch: Array, random: np.random.Generator) -> torch.Tensor:
+        return self.model.loss(batch, random)
+
+    def scorer(self, examples: Array, rows: Array) -> Scorer:
+        self.eval()
+        return self._scores
+
+    @torch.inference_mode()
+    def _scores(self, graph: int, examples: Array) -> Array:
+        labels, model = self._dataset.labels, self.model
+        relations = tensor((labels.relation + labels.flipped * len(labels.relations))[labels.of(graph)])
+        rows, where = np.unique(self._dataset.row[examples], return_inverse=True)
+        heads, tails = self._index[self._dataset.ends[:, rows]]
+        scores = np.zeros((len(rows), len(relations)), np.float32)
+        for head in np.unique(heads[(heads >= 0) & (tails >= 0)]).tolist():
+            chosen = np.flatnonzero((heads == head) & (tails >= 0))
+            with autocast(self._settings.bf16):
+                states = model.states_of(head, relations).float()  # [the graph's labels, width]
+            tail = tensor(tails[chosen])
+            scores[chosen] = (model.entities[tail] @ states.T + model.bias[tail, None]).sigmoid().cpu().numpy()
+        return scores[where]

@@ -1,0 +1,36 @@
+"""What the trainer and the jobs ask of a link predictor."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+import torch
+from torch import nn
+
+from kgplatform.core.corpus import Array
+
+Scorer = Callable[[int, Array], Array]  # (graph, examples) -> [examples, the graph's labels]
+
+
+class Trainable(nn.Module, ABC):
+    @abstractmethod
+    def batches(self, random: np.random.Generator) -> list[Array]:
+        """One epoch. Every epoch has as many batches."""
+
+    @abstractmethod
+    def loss(self, batch: Array, random: np.random.Generator) -> torch.Tensor: ...
+
+    def parameter_groups(self) -> list[dict[str, Any]]:
+        """Groups for Adam, each with a rate of its own or none."""
+        return [{"params": list(self.parameters())}]
+
+    def rate_factor(self, done: float) -> float:
+        """What multiplies every rate once this share of the training is done."""
+        return 1.0
+
+
+class Predictor(Trainable):
+    @abstractmethod
+    def scorer(self, examples: Array, rows: Array) -> Scorer:
+        """Get ready to score these examples. `rows` marks the pairs whose relations the model may look at."""

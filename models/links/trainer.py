@@ -1,0 +1,135 @@
+"""One training loop for every model: Adam, early stopping, a trace, and checkpoints that resume exactly."""
+
+import json
+import math
+import time
+from collections.abc import Callable
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import torch
+from safetensors import safe_open
+from safetensors.torch import load_file, save_file
+
+from kgplatform.core.errors import NotTrainedError
+from kgplatform.core.files import replacing
+from kgplatform.core.progress import Progress
+from kgplatform.core.settings import LinkSettings
+from kgplatform.models.links.predictor import Trainable
+from kgplatform.models.pretrained import autocast
+
+WEIGHTS = "model.safetensors"
+TRACE = "trace.jsonl"
+_CHECKPOINT = "checkpoint.safetensors"
+_CHECKPOINT_SECONDS = 120
+
+
+@dataclass
+class _State:
+    epoch: int = 0
+    step: int = 0
+    loss: float = 0.0
+    trace: list[dict[str, float]] = field(default_factory=list)
+
+    @property
+    def best(self) -> int:
+        return max(range(len(self.trace)), key=lambda epoch: self.trace[epoch]["dev"], default=0)
+
+
+class Trainer:
+    """Every random draw is seeded by its epoch and step, so a checkpoint needs no generator's state."""
+
+    def __init__(self, model: Trainable, settings: LinkSettings, progress: Progress) -> None:
+        self._model, self._settings, self._progress = model, settings, progress
+        sparse = [module.weight for module in model.modules() if getattr(module, "sparse", False)]
+        groups = model.parameter_groups()
+        for group in groups:
+            group["params"] = [p for p in group["params"] if p.requires_grad and all(p is not s for s in sparse)]
+        self._optimizers: list[torch.optim.Optimizer] = [torch.optim.Adam(groups, settings.rate, fused=True)]
+        if sparse:
+            self._optimizers.append(torch.optim.SparseAdam(sparse, settings.rate))
+        self._rates = [(group, group["lr"]) for optimizer in self._optimizers for group in optimizer.param_groups]
+
+    def fit(self, folder: Path, name: str, dev: Callable[[], float]) -> float:
+        """Train until `dev` stops rising, going on from the folder's checkpoint. Leaves the best weights loaded."""
+        settings, state = self._settings, self._restore(folder)
+        while state.epoch < settings.epochs and state.epoch - state.best <= settings.patience:
+            started = saved = time.monotonic()
+            batches = self.batches(state.epoch)
+            with self._progress.step(
+                f"Training {name}, epoch {state.epoch + 1}", len(batches) - state.step, "batches"
+            ) as advance:
+                while state.step < len(batches):
+                    state.loss += self.step(batches, state.epoch, state.step) / len(batches)
+                    state.step += 1
+                    if time.monotonic() - saved > _CHECKPOINT_SECONDS:
+                        self._save(folder, state)
+                        saved = time.monotonic()
+                    advance(1)
+            if not math.isfinite(state.loss):
+                raise NotTrainedError(f"Training {name} diverged. Lower the setting `rate`.")
+            row = {"epoch": state.epoch + 1, "loss": state.loss, "dev": dev(), "seconds": time.monotonic() - started}
+            state = _State(state.epoch + 1, trace=[*state.trace, row])
+            if state.best == state.epoch - 1:
+                _write(folder / WEIGHTS, self._model.state_dict())
+            self._save(folder, state)
+            (folder / TRACE).write_text("".join(f"{json.dumps(row)}\n" for row in state.trace))
+        self._model.load_state_dict(load_file(folder / WEIGHTS))
+        return state.trace[state.best]["dev"]
+
+    def batches(self, epoch: int) -> list[Any]:
+        return self._model.batches(np.random.default_rng([self._settings.seed, epoch]))
+
+    def step(self, batches: list[Any], epoch: int, step: int) -> float:
+        random = np.random.default_rng([self._settings.seed, epoch, step + 1])
+        torch.manual_seed(int(random.integers(1 << 62)))
+        if not self._model.training:
+            self._model.train()
+        for group, rate in self._rates:
+            group["lr"] = rate * self._model.rate_factor((epoch + step / len(batches)) / self._settings.epochs)
+        with autocast(self._settings.bf16):
+            loss = self._model.loss(batches[step], random)
+        loss.backward()
+        for optimizer in self._optimizers:
+            optimizer.step()
+            optimizer.zero_grad()
+        return loss.item()
+
+    def _save(self, folder: Path, state: _State) -> None:
+        tensors = {f"model/{name}": value for name, value in self._model.state_dict().items()}
+        for i, optimizer in enumerate(self._optimizers):
+            for parameter, values in optimizer.state_dict()["state"].items():
+                tensors.update({f"{i}/{parameter}/{name}": torch.as_tensor(value) for name, value in values.items()})
+        _write(folder / _CHECKPOINT, tensors, {"state": json.dumps(asdict(state))})
+
+    def _restore(self, folder: Path) -> _State:
+        if not (folder / _CHECKPOINT).exists():
+            return _State()
+        weights, moments = {}, [optimizer.state_dict() for optimizer in self._optimizers]
+        for key, value in load_file(folder / _CHECKPOINT).items():
+            owner, _, name = key.partition("/")
+            if owner == "model":
+                weights[name] = value
+            else:
+                parameter, name = name.split("/")
+                counter = name == "step" and not value.is_floating_point()  # SparseAdam counts in a plain integer
+                moments[int(owner)]["state"].setdefault(int(parameter), {})[name] = int(value) if counter else value
+        self._model.load_state_dict(weights)
+        rates = [rate for _, rate in self._rates]
+        for optimizer, saved in zip(self._optimizers, moments, strict=True):
+            optimizer.load_state_dict(saved)
+        self._rates = list(zip((g for o in self._optimizers for g in o.param_groups), rates, strict=True))
+        with safe_open(folder / _CHECKPOINT, "pt") as file:
+            return _State(**json.loads(file.metadata()["state"]))
+
+
+def drop_checkpoint(folder: Path) -> None:
+    """Once a run is complete, its weights are all that it needs."""
+    (folder / _CHECKPOINT).unlink(missing_ok=True)
+
+
+def _write(path: Path, tensors: dict[str, torch.Tensor], metadata: dict[str, str] | None = None) -> None:
+    with replacing(path) as scratch:
+        save_file({name: value.contiguous() for name, value in tensors.items()}, scratch, metadata)
