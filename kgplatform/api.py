@@ -5,7 +5,7 @@ Each method imports its job when it is called, so that a program pays only for t
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
@@ -160,7 +160,7 @@ class Platform:
         return status(self._context)
 
     def evaluate_links(self, everything: bool = False, preset: str | None = None, **settings: Any) -> LinkReport:
-        """Score frequency, COOCE and the default model on held-out pairs; with `everything`, the paper's whole table."""
+        """Score frequency, COOCE and the default model on held-out pairs; with `everything`, all of Table 1."""
         from kgplatform.jobs.eval_links import evaluate
 
         return evaluate(self._context, everything, preset, settings)

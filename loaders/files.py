@@ -79,7 +79,7 @@ def sources(paths: Iterable[str | Path], reading: Reading, skipped: Skipped) -> 
     except LookupError:
         raise InputError(f"{reading.encoding} is no text encoding.") from None
     with TemporaryDirectory() as scratch:
-        found = []
+        found: list[Source] = []
         for path in map(Path, paths):
             if str(path) == "-" or path.is_fifo():
                 found.append(Source(_spool(path, Path(scratch, str(len(found)))), STDIN, reading, skipped))

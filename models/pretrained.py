@@ -22,7 +22,7 @@ def device() -> torch.device:
 def has_bf16() -> bool:
     """In hardware: emulated bf16 is slower than fp32."""
     if device().type == "cuda":
-        return torch.cuda.is_bf16_supported(including_emulation=False)
+        return bool(torch.cuda.is_bf16_supported(including_emulation=False))
     return bool(torch.cpu._is_avx512_bf16_supported() or torch.cpu._is_amx_tile_supported())
 
 

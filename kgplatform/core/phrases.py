@@ -18,8 +18,8 @@ _SPELLED_OUT = [(r"\bwon't", "will not"), (r"\bcan't|\bcannot", "can not"), (r"n
 def normal_form(phrase: str, lexicon: Lexicon) -> tuple[str, bool]:
     """The relation text for a phrase, and whether its arguments change places, as in a passive with `by`."""
     phrase = phrase.lower().replace("’", "'")
-    for pattern, words in _SPELLED_OUT:
-        phrase = re.sub(pattern, words, phrase)
+    for pattern, spelled in _SPELLED_OUT:
+        phrase = re.sub(pattern, spelled, phrase)
     *governors, clause = re.split(r" to (?=\S)", phrase)
     marker = [word for governor in governors for word in [*_clause(governor, lexicon), "to"]]
     words = _clause(clause, lexicon)

@@ -14,7 +14,7 @@ _EDGES = np.array([0, 0.02, 0.05, 0.1, 0.2, 0.4, 1.0])
 class Bin(NamedTuple):
     low: float
     high: float
-    count: int
+    candidates: int
     predicted: float  # the mean probability
     observed: float  # the share that was right
 
@@ -47,7 +47,8 @@ def reliability(probabilities: Array, right: Array) -> list[Bin]:
     where = np.clip(np.searchsorted(_EDGES, probabilities, "right") - 1, 0, len(_EDGES) - 2)
     return [
         Bin(
-            *_EDGES[i : i + 2].tolist(),
+            float(_EDGES[i]),
+            float(_EDGES[i + 1]),
             int((where == i).sum()),
             float(probabilities[where == i].mean()),
             float(right[where == i].mean()),

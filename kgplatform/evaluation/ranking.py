@@ -49,7 +49,7 @@ def reciprocal_ranks(scores: Array, targets: Array, k: int = 10) -> Array:
 
 
 def estimate(values: Array, groups: Array, draws: int = 1000) -> Estimate:
-    """The mean of the values that are not NaN. Whole groups are resampled, as the mentions of a pair are not independent."""
+    """The mean of the values that are not NaN. Whole groups are resampled: a pair's mentions go together."""
     known = ~np.isnan(values)
     group = np.unique(groups[known], return_inverse=True)[1]
     sums, counts = np.bincount(group, values[known]), np.bincount(group)

@@ -142,7 +142,7 @@ class _Question:
     ) -> list[Answer]:
         scores = self._premises(held)
         checks = self._limit * _CHECKS_PER_ANSWER
-        candidates = []
+        candidates: list[tuple[Link, bool, Answer]] = []
         for link, score, turned in sorted(self._facts(sides, scores, checks + len(stated)), key=lambda row: -row[1]):
             subject, object_ = (link.object, link.subject) if turned else (link.subject, link.object)
             if (subject, object_) not in stated and len(candidates) < checks:

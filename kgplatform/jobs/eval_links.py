@@ -16,7 +16,7 @@ from kgplatform.jobs.scoring import hidden_candidates, hidden_ranks, mention_pre
 from kgplatform.models.entailment.chain import markov_chain
 from kgplatform.models.links.candidates import graph_scorer, mixture
 from kgplatform.models.links.counts import Counts
-from kgplatform.models.links.dataset import DEV, TEST, TRAIN, Dataset
+from kgplatform.models.links.dataset import DEV, TEST, TRAIN
 from kgplatform.models.links.predictor import Scorer
 from kgplatform.store.runs import current_run
 

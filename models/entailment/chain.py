@@ -27,7 +27,7 @@ def markov_chain(
     """
     labels = dataset.labels
     mentions = np.bincount(dataset.label[examples], minlength=len(labels))
-    blocks = [[np.empty(0, np.float32)], [np.empty(0, np.int64)], [np.empty(0, np.int64)]]
+    blocks: list[list[Array]] = [[np.empty(0, np.float32)], [np.empty(0, np.int64)], [np.empty(0, np.int64)]]
     examples = examples[np.argsort(dataset.label[examples], kind="stable")]  # a batch then has few premises
     for graph, batch in dataset.by_graph(examples, _BATCH):
         scores = np.maximum(scorer(graph, batch), 1e-12)

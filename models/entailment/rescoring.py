@@ -82,7 +82,7 @@ def rescore(
             local[edge[:3]] = edge.score
             # Dividing by frequency keeps "be" and "have" from filling every list.
             lift = edge.score * relations[premise] / mentions[hypothesis.text] ** 0.5
-            support[premise.text][hypothesis.text, edge.reversed] += lift  # type: ignore[assignment]
+            support[premise.text][hypothesis.text, edge.reversed] += lift
     texts = [text for text, count in mentions.most_common() if count >= _MIN_MENTIONS]
     questions = _questions([by_text[text][0] for text in texts], support, embed, budget)
     typed = {relation[1:]: relation.id for relation in relations}

@@ -1,18 +1,13 @@
 """Noun phrases as arguments: the name that each goes by, its type, and its whole phrase."""
 
-import math
-import re
 from collections.abc import Collection
 
 from kgplatform.core.lexicon import Lexicon
 from kgplatform.core.records import MAX_NAME, NAME, NOUN, PRONOUN, UNTYPED, Argument, Span
 from kgplatform.models.extraction import vocabulary as v
 from kgplatform.models.extraction.references import is_the_company, label_type
+from kgplatform.models.extraction.spans import phrase_span
 from kgplatform.models.extraction.words import Parse, Word
-
-_OUTSIDE = frozenset("cc conj preconj appos case parataxis".split())
-_PERCENTAGE = re.compile(r"(\d+(?:\.\d+)?)[ -]?(?:pct|percent|per cent|%)")
-_ALL_OF_IT = re.compile(r"\b(majority|controlling|all|remaining|entire)\b")
 
 
 class Arguments:
@@ -36,9 +31,13 @@ class Arguments:
             argument = Argument(*word.referent[:3], span)
         elif word.tag in v.RELATIVE_TAGS or word.tag == "EX" or not any(map(str.isalnum, word.text)):
             return self._amount(word, span)
-        elif word.tag in ("PRP", "PRP$", "DT") or word.lemma in v.EMPTY_NOUNS or is_the_company(word):
-            argument = Argument(word.text, UNTYPED, PRONOUN, span)
-        elif (word.lower in v.QUANTIFIERS and not word.label) or word.lower in ("former", "latter"):
+        elif (
+            word.tag in ("PRP", "PRP$", "DT")
+            or word.lemma in v.EMPTY_NOUNS
+            or is_the_company(word)
+            or (word.lower in v.QUANTIFIERS and not word.label)
+            or word.lower in ("former", "latter")
+        ):
             argument = Argument(word.text, UNTYPED, PRONOUN, span)
         elif word.tag[:2] in ("NN", "JJ", "CD", "FW") or word.label or word.tag in ("VBG", "VBN"):
             argument = self._common(word, span)
@@ -56,7 +55,7 @@ class Arguments:
             return word
         if word.dep == "appos" and word.head.is_name and word.head.referent and not word.is_name and not word.label:
             return word.head
-        if _is_quantity(word) and (whole := word.via("of")) and not whole.is_name:
+        if is_quantity(word) and (whole := word.via("of")) and not whole.is_name:
             return self.core(whole)
         named = (name for name in word.all("appos") if name.referent and name.referent.kind == NAME)
         if word.tag == "NN" and (name := next(named, None)) and self._describes(word, name):
@@ -116,86 +115,6 @@ class Arguments:
             or self.text[modifier.start : noun.start].lower() + noun.lemma in self._lexicon.nouns
         )
 
-    def stake(self, word: Word, verb: Word) -> tuple[Word, bool] | None:
-        """For "a 20 pct stake in B" or "all of B's shares": B, and whether that is a majority of it."""
-        holding, target = word, None
-        while target is None:
-            counted = holding.lemma in v.STAKES or holding.lower.endswith(("pct", "percent", "shares"))
-            inner = holding.via("of", "in")
-            if not counted and not (_is_quantity(holding) and inner):
-                return None
-            owners = [w for w in holding.all("compound", "nmod", "poss") if w.referent and w.tag != "PRP$"]
-            apposed = next((w for w in holding.all("appos", "conj") if w.via("of") and w.lemma in v.STAKES), None)
-            inner = inner or (apposed and apposed.via("of")) or (verb.via("in") if counted and not owners else None)
-            if (
-                inner
-                and (inner.lemma in v.STAKES or (_is_quantity(inner) and inner.via("of")))
-                and inner is not holding
-            ):
-                holding = inner
-            elif owners or (inner and not inner.label.startswith(("DATE", "TIME", "MONEY"))):
-                target = inner if inner and (inner.is_name or not owners) else owners[-1]
-            else:
-                return None
-        if not (argument := self.of(target)) or (argument.kind == NOUN and argument.type != "organization"):
-            return None
-        end = max(w.end for w in word.subtree() if w.start < target.start or w.head is word or w.head is holding)
-        phrase = self.text[phrase_span(word)[0] : max(end, word.end)].lower()
-        if percentage := _PERCENTAGE.search(phrase):
-            return target, float(percentage[1]) > 50 or "remaining" in phrase
-        whole_stock = (
-            holding is word and word.has({"the"}) and word.lemma in ("stock", "share") and not re.search(r"\d", phrase)
-        )
-        everything = bool(_ALL_OF_IT.search(phrase)) and not any(
-            w.tag == "PRP$" for w in holding.all("poss") if "all" in phrase
-        )
-        return target, everything or (whole_stock and not word.child("nummod", "relcl", "acl"))
 
-
-def _is_quantity(word: Word) -> bool:
+def is_quantity(word: Word) -> bool:
     return word.lemma in v.QUANTIFIERS or word.tag == "CD" or word.label in ("MONEY", "QUANTITY")
-
-
-def with_adjuncts(span: Span, verb: Word) -> Span:
-    """An object's phrase, run on over what the verb adds straight after it: "Zeta for 10 mln dlrs"."""
-    start, end = span
-    for adjunct in verb.all("prep", "npadvmod", "advmod", "advcl", "xcomp", "ccomp", "dative", "oprd"):
-        if adjunct.dep == "advcl" and adjunct.child("nsubj", "nsubjpass"):
-            continue
-        first = min(adjunct.subtree(), key=lambda other: other.start)
-        if first.before and first.before.end == end:
-            end = _end_of(adjunct)
-    return start, end
-
-
-def _end_of(head: Word) -> int:
-    """Where a branch ends, short of any clause or apposition in it that a comma sets off."""
-    branch = list(head.subtree())
-    asides = (
-        min(word.subtree(), key=lambda other: other.start)
-        for word in branch[1:]
-        if word.dep in ("relcl", "acl", "appos", "advcl")
-    )
-    limit = min(
-        (first.start for first in asides if first.start > head.start and first.before and first.before.text == ","),
-        default=math.inf,
-    )
-    return max([head.end, *(word.end for word in branch if word.dep != "punct" and word.end <= limit)])
-
-
-def phrase_span(word: Word, without: Collection[Word] = ()) -> Span:
-    """The whole phrase, without what is coordinated with it or set off by commas."""
-    start, end = word.span
-    for child in word.children:
-        if child.dep == "punct" or child.dep == "preconj":
-            continue
-        branch = list(child.subtree())
-        first = min(branch, key=lambda other: other.start)
-        cut = any(other in branch for other in without)
-        if child.start < word.start:
-            start = word.start if cut else min(start, first.start)
-        elif cut or child.dep in _OUTSIDE or (first.before and first.before.text in (",", ";", ":", "--", "—", "(")):
-            break
-        else:
-            end = max(end, _end_of(child))
-    return start, end

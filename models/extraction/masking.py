@@ -12,7 +12,10 @@ from dataclasses import dataclass, field
 from kgplatform.core.records import Span
 
 _STAND_INS = ("Microsoft", "Boeing", "Toyota", "Intel")
-_FORM = r"(?:Inc(?:orporated)?|Corp(?:oration)?|Cos?|Ltd|Plc|PLC|LLC|LLP|L\.?P|AG|S\.?A|N\.?V|B\.?V|AB|S\.?p\.?A|GmbH|Pty|A/S)"
+_FORM = (
+    r"(?:Inc(?:orporated)?|Corp(?:oration)?|Cos?|Ltd|Plc|PLC|LLC|LLP|L\.?P|"
+    r"AG|S\.?A|N\.?V|B\.?V|AB|S\.?p\.?A|GmbH|Pty|A/S)"
+)
 _WORD = r"(?:[A-Z]|\d+[A-Z])[\w'’&./-]*"
 _LINK = r"(?: (?:and|&|of|de|du|des|di|der|van|von|et|la|y))*"
 _COMPANY = re.compile(

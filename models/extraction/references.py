@@ -7,6 +7,7 @@ from kgplatform.core.lexicon import Lexicon
 from kgplatform.core.names import has_legal_form, name_words
 from kgplatform.core.records import NAME, NOUN, UNTYPED
 from kgplatform.models.extraction import vocabulary as v
+from kgplatform.models.extraction.grammar import SUBJECTS, is_title
 from kgplatform.models.extraction.words import Parse, Referent, Word
 
 _TYPES = {
@@ -18,7 +19,6 @@ _TYPES = {
 }
 _GENDERS = {**dict.fromkeys(["he", "him", "his"], "m"), **dict.fromkeys(["she", "her"], "f")}
 _INSTITUTIONS = frozenset("organization government government_agency military location".split())
-_SUBJECTS = ("nsubj", "nsubjpass")
 
 
 def label_type(word: Word) -> str | None:
@@ -44,22 +44,16 @@ class Discourse:
                 word.referent = self._pronoun(word, seen)
             elif is_the_company(word):
                 word.referent = self._speaker(word) or self._only(seen, word) or self._topic(word, seen)
-            if word.referent or (word.dep in _SUBJECTS and word.tag == "NN"):
+            if word.referent or (word.dep in SUBJECTS and word.tag == "NN"):
                 seen.append(word)
         if seen:
             self._previous = seen
-
-    def is_title(self, word: Word) -> bool:
-        bare = word.lower.rstrip(".")
-        if bare in v.TITLES or bare in v.HONORIFICS or bare == "dr":
-            return True
-        return self._lexicon.nouns.get(bare) == "person" and bare not in self._lexicon.genders and not word.label
 
     def _is_part_of_name(self, word: Word) -> bool:
         head = word.head
         if word.dep != "compound" or not head.is_name or head.label == "COMPANY":
             return False
-        return not (word.label and (head.label == "PERSON" or self.is_title(head)) and word.label != "PERSON")
+        return not (word.label and (head.label == "PERSON" or is_title(head, self._lexicon)) and word.label != "PERSON")
 
     def _named(self, word: Word, parse: Parse) -> Referent:
         first = word
@@ -69,13 +63,20 @@ class Discourse:
             and before.head in (first, word)
             and before.is_name
             and self._is_part_of_name(before)
-            and not (self.is_title(before) and (word.label == "PERSON" or before.lower.rstrip(".") not in ("general",)))
+            and not (
+                is_title(before, self._lexicon)
+                and (word.label == "PERSON" or before.lower.rstrip(".") not in ("general",))
+            )
             and not (word.label == "PERSON" and before.lower not in self._lexicon.genders)
         ):
             first = before
         text = word.text if first is word else parse.text[first.start : word.end]
         words = name_words(text)
-        title = first.before if first.before and first.before.head is word and self.is_title(first.before) else None
+        title = (
+            first.before
+            if first.before and first.before.head is word and is_title(first.before, self._lexicon)
+            else None
+        )
         gender = v.HONORIFICS.get(title.lower.rstrip("."), "") if title else ""
         type_ = "person" if title and word.label != "COMPANY" else self._name_type(word, text, words)
         if type_ == "person" and len(words) > 1:
@@ -166,7 +167,7 @@ class Discourse:
 
     def _topic(self, word: Word, seen: list[Word]) -> Referent | None:
         """The company that the last sentence was about: its speaker, if this one speaks too, or its only one."""
-        topic = next((w for w in self._previous if w.dep in _SUBJECTS and w.head.dep == "ROOT"), None)
+        topic = next((w for w in self._previous if w.dep in SUBJECTS and w.head.dep == "ROOT"), None)
         if topic and topic.referent and topic.referent.type == "organization":
             if word.dep == "nsubj" and {word.head.lemma, topic.head.lemma} <= v.SPEECH:
                 return topic.referent
@@ -196,10 +197,10 @@ class Discourse:
 
     def _subject_above(self, word: Word) -> Referent | None:
         """A possessive, or the subject of a dependent clause, refers to the nearest subject above it."""
-        if word.tag != "PRP$" and word.dep not in _SUBJECTS:
+        if word.tag != "PRP$" and word.dep not in SUBJECTS:
             return None
         for verb in word.ancestors():
-            subject = verb.child(*_SUBJECTS)
+            subject = verb.child(*SUBJECTS)
             if (
                 subject
                 and subject is not word
@@ -252,7 +253,7 @@ def is_the_company(word: Word) -> bool:
 
 
 def _subject_of(verb: Word) -> Word | None:
-    return verb.child(*_SUBJECTS) or verb.first_conjunct().child(*_SUBJECTS)
+    return verb.child(*SUBJECTS) or verb.first_conjunct().child(*SUBJECTS)
 
 
 def _is_empty_it(word: Word) -> bool:

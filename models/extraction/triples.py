@@ -1,107 +1,98 @@
 """Collecting the mentions of one sentence."""
 
-from collections.abc import Sequence
+from itertools import product
+from typing import NamedTuple
 
 from kgplatform.core.lexicon import Lexicon
 from kgplatform.core.names import name_key
-from kgplatform.core.records import MAX_NAME, PRONOUN, Argument, Mention, Span
+from kgplatform.core.records import MAX_NAME, PRONOUN, Argument, Mention
 from kgplatform.models.extraction import vocabulary as v
-from kgplatform.models.extraction.arguments import Arguments, phrase_span, with_adjuncts
-from kgplatform.models.extraction.stance import Stance, Stances, is_negated, negate
+from kgplatform.models.extraction.arguments import Arguments
+from kgplatform.models.extraction.grammar import Oblique, is_negated
+from kgplatform.models.extraction.markers import Stance, negate
+from kgplatform.models.extraction.spans import phrase_span, with_adjuncts
+from kgplatform.models.extraction.stakes import stake_in
+from kgplatform.models.extraction.stance import Stances
 from kgplatform.models.extraction.words import Parse, Word, words_of
 
 _MAX_CONJUNCTS = 30
+
+
+class Link(NamedTuple):
+    """A relation, and the words that state it."""
+
+    stance: Stance
+    base: str
+    words: tuple[Word, ...]  # those of the base, its head first
+    around: tuple[Word, ...] = ()  # the rest of its phrase
+
+    def then(self, *words: Word) -> "Link":
+        forms = (word.lemma if word.tag[:2] == "NN" else word.lower for word in words)
+        return self._replace(base=" ".join([self.base, *forms]), words=(*self.words, *words))
+
+    def through(self, oblique: Oblique) -> "Link":
+        return self._replace(base=f"{self.base} {oblique.text}".rstrip(), words=(*self.words, *oblique.words))
 
 
 class Triples:
     """What the rules for clauses and for noun phrases share, and where they put what they find."""
 
     def __init__(self, parse: Parse, lexicon: Lexicon) -> None:
-        self.parse = parse
         self.lexicon = lexicon
         self.arguments = Arguments(parse, lexicon)
         self.stances = Stances(parse, lexicon)
+        self._text = parse.text
         self._found: dict[tuple[str, str, str], Mention] = {}
 
     def mentions(self) -> list[Mention]:
         return sorted(self._found.values(), key=lambda mention: mention.span or (0, 0))
 
-    def add(
-        self,
-        subject: Word,
-        stance: Stance,
-        base: str,
-        object_: Word,
-        words: Sequence[Word],
-        around: Sequence[Word] = (),
-        apart: bool = False,
-    ) -> None:
-        """One mention for each pair of conjuncts.
-
-        `words` state the base, and `around` are the rest of the relation's phrase. With `apart`, the two arguments
-        are taken without their conjuncts.
-        """
-        if stance is None:
-            return
-        fronted = [word for word in words if word.dep == "prep" and word.start < words[0].start]  # "In May, A bought"
-        rest = [word for word in words if word not in fronted]
+    def add(self, subjects: list[Word], link: Link, objects: list[Word]) -> None:
+        """One mention for each subject and object."""
+        head, subjects, objects = link.words[0], subjects[:_MAX_CONJUNCTS], objects[:_MAX_CONJUNCTS]
+        fronted = [word for word in link.words if word.dep == "prep" and word.start < head.start]  # "In May, A left"
+        rest = [word for word in link.words if word not in fronted]
         span = (min(word.start for word in rest), max(word.end for word in rest))
-        phrase = " ".join(words_of(part, self.parse.text) for part in ([*rest, *around], fronted) if part)
-        firsts, seconds = ([word] if apart else word.conjuncts()[:_MAX_CONJUNCTS] for word in (subject, object_))
-        respective = "respectively" in self.parse.text and len(firsts) == len(seconds)
-        pairs = zip(firsts, seconds, strict=True) if respective else ((a, b) for a in firsts for b in seconds)
-        for first, second in pairs:
-            marker = _with_arguments(stance, first, second)
-            if marker is not None:
-                other = self.arguments.of(second, words)
-                if other and other.span and words[0].is_verb and second.start > words[0].start:
-                    other = other._replace(span=with_adjuncts(other.span, words[0]))
-                self.add_arguments(self.arguments.of(first, words), " ".join([*marker, base]), other, span, phrase)
+        phrase = " ".join(words_of(part, self._text) for part in ([*rest, *link.around], fronted) if part)
+        respective = "respectively" in self._text and len(subjects) == len(objects)
+        for subject, object_ in zip(subjects, objects, strict=True) if respective else product(subjects, objects):
+            marker = _with_arguments(link.stance, subject, object_)
+            one, other = self.arguments.of(subject, link.words), self.arguments.of(object_, link.words)
+            if marker is not None and one and other:
+                if other.span and head.is_verb and object_.start > head.start:
+                    other = other._replace(span=with_adjuncts(other.span, head))
+                self.keep(Mention(one, " ".join([*marker, link.base]), other, span, phrase))
 
-    def add_arguments(
-        self, one: Argument | None, relation: str, other: Argument | None, span: Span, phrase: str
-    ) -> None:
-        if one and other and len(relation) <= MAX_NAME:
-            keys = [f"{a.text}{a.span}" if a.kind == PRONOUN else name_key(a.text, a.kind) for a in (one, other)]
-            if keys[0] != keys[1]:
-                self._found.setdefault((keys[0], relation, keys[1]), Mention(one, relation, other, span, phrase))
-
-    def add_deal(
-        self,
-        subject: Word,
-        stance: Stance,
-        verb: str,
-        object_: Word,
-        words: Sequence[Word],
-        around: Sequence[Word] = (),
-    ) -> bool:
+    def add_stake(self, subjects: list[Word], link: Link, object_: Word) -> bool:
         """If the object is a stake in something, add it: a majority is the thing itself, and less is `stake in`."""
-        if not (verb in v.DEALING or verb in v.HOLDING or verb in v.RESIZING):
-            return False
-        if not (stake := self.arguments.stake(object_, words[0])):
+        verb = link.base
+        holding = verb in v.DEALING or verb in v.HOLDING or verb in v.RESIZING
+        if not holding or not (stake := stake_in(object_, link.words[0], self.arguments)):
             return False
         target, majority = stake
-        whole = majority and verb not in v.RESIZING
-        base = v.HOLDING.get(verb, verb) if whole else f"{verb} stake in"
-        start = phrase_span(target)[0]
-        between = [word for word in object_.subtree() if word.end <= start]
-        if stance is not None and is_negated(object_):
-            stance = negate(stance)
-        self.add(subject, stance, base, target, words, [*around, *between])
+        base = v.HOLDING.get(verb, verb) if majority and verb not in v.RESIZING else f"{verb} stake in"
+        between = [word for word in object_.subtree() if word.end <= phrase_span(target)[0]]
+        stance = negate(link.stance) if is_negated(object_) else link.stance
+        self.add(subjects, Link(stance, base, link.words, (*link.around, *between)), target.conjuncts())
         return True
 
+    def keep(self, mention: Mention) -> None:
+        """Unless the sentence has given it already, or it links something to itself."""
+        first, second = _key(mention.subject), _key(mention.object)
+        if first != second and len(mention.relation) <= MAX_NAME:
+            self._found.setdefault((first, mention.relation, second), mention)
 
-def _with_arguments(stance: tuple[str, ...], *arguments: Word) -> Stance:
-    """ "No bank bought it" is negated, and "A or B bought it" asserts neither."""
+
+def _key(argument: Argument) -> str:
+    return f"{argument.span}" if argument.kind == PRONOUN else name_key(argument.text, argument.kind)
+
+
+def _with_arguments(stance: Stance, *arguments: Word) -> Stance:
+    """Since "no bank bought it" is negated, and "A or B bought it" asserts neither."""
     if any(map(is_negated, arguments)):
         return negate(stance)
-    alternatives = any(
-        w.has({"or"}) for word in arguments for w in word.first_conjunct().conjuncts() if w.child("conj")
+    things = (word for word in arguments if word.tag != "CD" and word.label not in ("MONEY", "PERCENT"))
+    either = any(
+        word.has({"or"}) and word.child("conj") for thing in things for word in thing.first_conjunct().conjuncts()
     )
-    return (
-        ("may",)
-        if alternatives
-        and not stance
-        and all(word.tag != "CD" and not word.label.startswith(("MONEY", "PERCENT")) for word in arguments)
-        else stance
-    )
+    return ("may",) if either and stance == () else stance

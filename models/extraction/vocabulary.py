@@ -16,7 +16,8 @@ SPEECH = _set(
     "reply conclude advise remark comment"
 )
 ASSERTING = SPEECH | _set(
-    "show find know learn discover realize prove remember notice regret see mean rule determine alert notify remind demonstrate"
+    "show find know learn discover realize prove remember notice regret see mean rule determine "
+    "alert notify remind demonstrate"
 )
 ATTITUDES = _map(
     allegedly="claim allege accuse charge contend insist argue maintain assert rumour rumor complain boast",
@@ -27,16 +28,17 @@ ATTITUDES = _map(
 )
 DENYING = _set("deny dispute doubt refute reject dismiss pretend wish imagine wonder question lie suppose")
 FACT_NOUNS = _set("fact news announcement revelation disclosure confirmation problem truth result reality difference")
-IMPLICATIVE = _set("manage begin start continue happen proceed get come go")  # "managed to buy" is "bought"
+IMPLICATIVE = _set("manage begin start continue happen proceed get come keep finish complete spend end")
+WEIGHING = _set("consider discuss contemplate explore study")
 CAUSATIVE = _set("force compel lead cause prompt")
 RAISING = _set(
-    "expect say believe think report rumour rumor schedule set suppose agree likely unlikely due seem appear"
+    "expect say believe think report rumour rumor schedule set suppose agree likely unlikely due seem appear be go"
 )
 
 # Words that make a clause less than asserted.
 NEGATIVE_ADVERBS = _set("not n't never neither nor hardly scarcely almost nearly")
 NEGATIVE_DETERMINERS = _set("no neither")
-NEGATIVE_PRONOUNS = _set("none nobody nothing neither")
+NEGATIVE_PRONOUNS = _set("none nobody nothing neither few")
 HEDGES = _map(
     allegedly="allegedly supposedly purportedly falsely",
     reportedly="reportedly",
@@ -44,6 +46,10 @@ HEDGES = _map(
 )
 MODAL_FORMS = {"'ll": "will", "wo": "will", "ca": "can", "'d": "would", "sha": "shall", "ought": "should"}
 CONDITIONS = _set("if unless whether provided providing assuming lest")
+PRESUPPOSING = _set("after by since despite while upon following before")  # "after buying B"
+AFTER = _set("after following since")
+HEARSAY = _set("rumor rumour speculation allegation")
+EFFORTS = _set("difficulty trouble time problem job way luck")  # "had trouble finding B"
 TEMPORAL = _set("when once after before as whenever")
 
 # Nouns for an act that is yet to happen, with the marker that they give it.
@@ -59,6 +65,8 @@ INTENTS = _map(
     be_entitled_to="option right warrant approval permission authority",
     may="talk negotiation discussion",
 )
+EXECUTABLE = _set("offer bid tender deal option right warrant")  # completing one of these is the act itself
+RESPONDING = _set("reject receive accept approve oppose block consider")  # to another's offer
 CANCELLING = _set("terminate cancel end abandon withdraw drop scrap rescind call break suspend halt block reject")
 COMPLETING = _set("complete close consummate finalize finalise conclude finish effect exercise")
 PENDING = _set(
@@ -94,12 +102,14 @@ EVENT_NOUNS = {
 }  # fmt: skip
 
 OWNABLE = _set(  # the types that a possessive is taken to own; "Ana's arrival" owns nothing
-    "person people organization government government_agency military building product written_work finance law living_thing"
+    "person people organization government government_agency military building product written_work "
+    "finance law living_thing"
 )
 COPULAS = _set("be become remain stay seem appear prove feel look grow get")
 LIGHT_VERBS = _set("make take give have do declare hold pay put get reach file launch wage place play keep set lay")
 IDIOMS = _set(
-    "course fact addition example instance turn general particular least all effect principle part total exchange behalf return order"
+    "course fact addition example instance turn general particular least all effect principle "
+    "part total exchange behalf return order"
 )  # "in fact"
 
 # Deals.
@@ -124,6 +134,7 @@ EMPTY_NOUNS = _set(
     "thing something anything everything nothing someone anyone everyone somebody anybody everybody nobody none "
     "one other way lot"
 )
+CIRCUMSTANCES = _set("way time reason day year")  # "the day he left" has no object
 RELATIVE_TAGS = _set("WDT WP WP$")
 TITLES = {
     **{"sen": "senator", "rep": "representative", "gov": "governor", "gen": "general", "prof": "professor"},

@@ -26,7 +26,7 @@ class Counts:
         shape = (len(labels), 2 * int(text.max()) + 2)
         self._roles = [indicator(np.arange(len(labels)), 2 * text + (labels.flipped ^ end), shape) for end in (0, 1)]
         once = sparse.diags_array(np.where(labels.same_types[labels.relation], 0.5, 1).astype(np.float32))
-        self._untyped = sum(typed @ once @ roles for typed, roles in zip(self._typed, self._roles, strict=True)).tocsr()
+        self._untyped = (self._typed[0] @ once @ self._roles[0] + self._typed[1] @ once @ self._roles[1]).tocsr()
         self._to_labels: dict[tuple[int, int], sparse.csr_array] = {}
 
     def frequency(self, graph: int, examples: Array) -> Array:
@@ -39,7 +39,7 @@ class Counts:
         return walk
 
     def features(self, graph: int, examples: Array) -> list[sparse.csr_array]:
-        """Each [examples, the graph's labels]: how often a label goes with the example's relation, and with each end."""
+        """Each [examples, the graph's labels]: how often a label goes with its relation, and with each end."""
         dataset, columns = self._dataset, self._dataset.labels.of(graph)
         rows = dataset.row[examples]
         observed = dataset.positives(graph, examples)

@@ -26,7 +26,7 @@ class ConvE(nn.Module):
         self.output = nn.Sequential(
             nn.Linear(32 * 18 * (width // 10 - 2), width), nn.Dropout(0.3), nn.BatchNorm1d(width), nn.ReLU()
         )
-        self.image.to(memory_format=torch.channels_last)  # type: ignore[call-overload]
+        self.image.to(memory_format=torch.channels_last)
 
     def forward(self, entities: torch.Tensor, relations: torch.Tensor) -> torch.Tensor:
         maps = self.image(torch.cat([entities, relations], 1).view(len(entities), 1, 20, -1))
@@ -114,7 +114,7 @@ class _SmoothedLoss(torch.autograd.Function):
         return (total - (1 - _SMOOTHING) * logits[rows, tails].float().sum()) / logits.numel()
 
     @staticmethod
-    def backward(context: torch.autograd.function.FunctionCtx, scale: torch.Tensor) -> tuple[torch.Tensor, None, None]:  # type: ignore[override]
+    def backward(context: torch.autograd.function.FunctionCtx, scale: torch.Tensor) -> tuple[torch.Tensor, None, None]:
         [gradient] = context.saved_tensors  # type: ignore[attr-defined]
         return gradient.mul_((scale / gradient.numel()).to(gradient.dtype)), None, None
 

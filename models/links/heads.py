@@ -108,7 +108,7 @@ class Default(nn.Module):
         counts = counts.clamp(min=0)
         evidence = slope * counts.log1p() + step * counts / (counts + 0.1)
         logits = logits.flatten().index_add(0, rows * logits.shape[1] + columns, evidence).view_as(logits)
-        return logits.scatter(1, own[:, None], -1e4)
+        return torch.scatter(logits, 1, own[:, None], -1e4)
 
     def forward(self, batch: Batch) -> torch.Tensor:
         return self.logits(batch).softmax(1)  # [examples, the graph's labels]

@@ -52,7 +52,8 @@ class Saved:
             fields = json.loads((folder / DESCRIPTION).read_bytes())
             if fields["format"] > FORMAT:
                 raise NotTrainedError(
-                    f"The model in {folder} has format {fields['format']}, and this release reads {FORMAT}. Upgrade kgp."
+                    f"The model in {folder} has format {fields['format']}, and this release reads {FORMAT}. "
+                    "Upgrade kgp."
                 )
             relations = [TypedRelation(*row) for row in fields["relations"]]
             settings, calibration = LinkSettings(**fields["settings"]), Calibration(*fields["calibration"])

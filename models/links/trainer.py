@@ -43,7 +43,9 @@ class Trainer:
 
     def __init__(self, model: Trainable, settings: LinkSettings, progress: Progress) -> None:
         self._model, self._settings, self._progress = model, settings, progress
-        sparse = [module.weight for module in model.modules() if getattr(module, "sparse", False)]
+        sparse = [
+            module.weight for module in model.modules() if isinstance(module, torch.nn.Embedding) and module.sparse
+        ]
         groups = model.parameter_groups()
         for group in groups:
             group["params"] = [p for p in group["params"] if p.requires_grad and all(p is not s for s in sparse)]

@@ -1,0 +1,9 @@
+FROM python:3.11-slim
+
+COPY . /src
+RUN pip install --no-cache-dir /src && useradd --create-home kgp && install -d -o kgp /state
+
+USER kgp
+ENV KGP_HOME=/state/home KGP_CACHE=/state/cache HF_HOME=/state/huggingface
+WORKDIR /data
+ENTRYPOINT ["kgp"]

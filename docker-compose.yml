@@ -1,0 +1,42 @@
+# KGP_NEO4J_PASSWORD=... docker compose run --rm kgp build /data/news.jsonl
+services:
+  neo4j:
+    image: neo4j:5.26.30-community
+    environment:
+      NEO4J_AUTH: neo4j/${KGP_NEO4J_PASSWORD:?set KGP_NEO4J_PASSWORD to 8 characters or more}
+      NEO4J_dbms_usage__report_enabled: "false"
+      NEO4J_client_allow__telemetry: "false"
+      NEO4J_dbms_security_http__static__content__security__policy__header: >-
+        default-src 'self'; script-src 'self'; style-src 'self' 'unsafe-inline'; img-src 'self' data:;
+        font-src 'self' data:; connect-src 'self' ws://127.0.0.1:* ws://localhost:*; base-uri 'none';
+        object-src 'none'; frame-ancestors 'none'
+      NEO4J_db_checkpoint_interval_time: 15s
+      NEO4J_server_memory_heap_max__size: 1536m
+      NEO4J_server_memory_pagecache_size: 1g
+    ports:
+      - 127.0.0.1:7474:7474
+      - 127.0.0.1:7687:7687
+    volumes:
+      - graph:/data
+    healthcheck:
+      test: [CMD-SHELL, 'NEO4J_USERNAME=neo4j NEO4J_PASSWORD="$${NEO4J_AUTH#neo4j/}" cypher-shell "RETURN 1"']
+      interval: 10s
+      timeout: 20s
+      retries: 12
+
+  kgp:
+    build: .
+    profiles: [cli]
+    depends_on:
+      neo4j:
+        condition: service_healthy
+    environment:
+      KGP_NEO4J_URI: bolt://neo4j:7687
+      KGP_NEO4J_PASSWORD: ${KGP_NEO4J_PASSWORD}
+    volumes:
+      - state:/state
+      - ${KGP_DATA:-./data}:/data:ro
+
+volumes:
+  graph:
+  state:

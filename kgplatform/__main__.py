@@ -1,0 +1,5 @@
+"""`python -m kgplatform` is `kgp`."""
+
+from kgplatform.cli.main import main
+
+main()

@@ -1,0 +1,116 @@
+"""Tests run against a real Neo4j, a real spaCy pipeline and small real models."""
+
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from click.testing import CliRunner
+from hypothesis import settings
+
+from kgplatform import Platform, Progress
+from kgplatform.cli.main import kgp as command
+from kgplatform.loaders.lexicon import lexicon_file, read_lexicon
+from kgplatform.loaders.resources import spacy_pipeline
+from kgplatform.models.extraction.extractor import Extractor
+
+from .news import write_news
+
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
+settings.load_profile("seeded")
+
+ROOT = Path(__file__).parent.parent
+KGP = [sys.executable, "-m", "kgplatform"]
+
+
+def pytest_configure():
+    for name in [name for name in os.environ if name.startswith("KGP_") and name != "KGP_CACHE"]:
+        del os.environ[name]  # never the developer's own home or server
+
+
+def shared_data(name):
+    path = ROOT.parent / "shared" / "data" / name
+    if not path.exists():
+        pytest.skip(f"needs the public data set {name}")
+    return path
+
+
+def run_kgp(*arguments, **options):
+    """The command in a process of its own."""
+    return subprocess.run([*KGP, *map(str, arguments)], capture_output=True, text=True, check=False, **options)
+
+
+def invoke(home, *arguments, status=0, **options):
+    """The command in this process. With --json, the result has `rows`."""
+    result = CliRunner().invoke(command, ["--home", str(home), *map(str, arguments)], catch_exceptions=False, **options)
+    assert result.exit_code == status, result.output
+    result.rows = [json.loads(line) for line in result.stdout.splitlines()] if "--json" in arguments else None
+    return result
+
+
+def graph_of(platform):
+    """Everything that ingest stores, in a form that can be compared."""
+    queries = {
+        "documents": "MATCH (n:Document) RETURN properties(n)",
+        "sentences": "MATCH (d:Document)-[:CONTAINS]->(n) RETURN d.id, properties(n)",
+        "entities": "MATCH (n:Entity) RETURN properties(n)",
+        "relations": "MATCH (n:Relation) RETURN properties(n)",
+        "mentions": "MATCH (s)-[e:MENTIONS]->(r) RETURN s.id, properties(e), r.id",
+        "facts": "MATCH (s)-[e:FACT]->(o) RETURN s.id, properties(e), o.id",
+    }
+    return {
+        name: sorted(json.dumps(row, sort_keys=True, default=str) for row in platform.query(query))
+        for name, query in queries.items()
+    }
+
+
+def facts_of(platform):
+    rows = platform.query("MATCH (s)-[f:FACT]->(o) RETURN s.name, f.relation, o.name")
+    return {tuple(row.values()) for row in rows}
+
+
+def clear(platform):
+    platform.query("MATCH (n) WHERE NOT n:Store DETACH DELETE n", write=True)
+
+
+def write_records(path, records):
+    path.write_text("".join(json.dumps(record) + "\n" for record in records))
+    return path
+
+
+@pytest.fixture(scope="session")
+def lexicon():
+    return read_lexicon(lexicon_file(Progress()))
+
+
+@pytest.fixture(scope="session")
+def extractor(lexicon):
+    return Extractor(spacy_pipeline("en_core_web_sm", Progress()), lexicon)
+
+
+@pytest.fixture(scope="session")
+def server(tmp_path_factory):
+    with Platform(tmp_path_factory.mktemp("a home")) as platform:
+        platform.start()
+        yield platform
+        platform.stop()
+
+
+@pytest.fixture
+def platform(server):
+    """An empty store."""
+    clear(server)
+    return server
+
+
+@pytest.fixture(scope="session")
+def built(tmp_path_factory):
+    """A second home, running beside the first, after a full build on made-up business news."""
+    folder = tmp_path_factory.mktemp("built")
+    with Platform(folder / "home") as platform:
+        platform.news = write_news(folder / "news.jsonl")
+        platform.report = platform.build(platform.news, preset="cpu")
+        yield platform
+        platform.stop()

@@ -1,0 +1,201 @@
+"""The main job, end to end. Tests that change the built home put it back."""
+
+import pytest
+
+from kgplatform.core.relation import may_lead_to, parse_relation
+from kgplatform.store import edges
+
+from .conftest import facts_of, graph_of, invoke, write_records
+from .news import SINGLE
+
+PREDICTED = "MATCH (s)-[p:PREDICTED]->(o) RETURN s.name AS subject, p.relation AS relation, o.name AS object"
+
+
+def predicted(platform):
+    return {tuple(row.values()) for row in platform.query(PREDICTED)}
+
+
+def answers(platform, *question):
+    return {(row.subject, row.object, row.kind) for row in platform.ask(*question).rows}
+
+
+def test_acquire_entails_buy_and_not_sell(built):
+    rows = built.query(
+        "MATCH (:Relation {text: 'acquire'})-[e:ENTAILS]->(q), (:Run {id: e.run, current: true}) "
+        "RETURN q.text AS text, e.reversed AS reversed ORDER BY e.score DESC"
+    )
+    assert {"text": "buy", "reversed": False} in rows[:3]
+    assert {"text": "sell", "reversed": False} not in rows
+    assert {"text": "buy", "reversed": True} not in rows
+
+
+def test_an_entailed_answer_comes_with_its_sentence(built):
+    [row] = invoke(built.home, "ask", "Quillon", "buy", "?", "--json").rows
+    assert row.pop("score") > 0.7
+    assert row == {
+        **{"subject": "Quillon Corp", "relation": "buy", "object": "Marlow Foods Inc", "kind": "entailed"},
+        **{"evidence": SINGLE["done"], "date": "1987-03-02", "document": "done", "stated": "acquire"},
+    }
+
+
+@pytest.mark.parametrize("relation", ["buy", "own", "purchased"])
+def test_an_agreement_a_stake_and_a_sale_are_no_purchase(built, relation):
+    assert answers(built, "?", relation, "Marlow Foods") == {("Quillon Corp", "Marlow Foods Inc", "entailed")}
+
+
+def test_questions_in_other_forms(built):
+    stated = {("Quillon Corp", "Marlow Foods Inc", "stated")}
+    assert answers(built, "Marlow Foods", "was acquired by", "?") == stated
+    assert answers(built, "quillon corp.", "acquired", "Marlow Foods") == stated
+    assert answers(built, "Marlow Foods", "acquire", "?") == set()
+    assert built.ask("Marlow Foods", "?", "Vantor").rows[0][:4] == (
+        "Vantor Corp",
+        "agree to acquire",
+        "Marlow Foods Inc",
+        "stated",
+    )
+
+
+def test_unknown_names_get_near_matches(built):
+    for question, near in ((("Quilon", "buy", "?"), "Quillon Corp"), (("Marlow Foods", "aquire", "?"), "acquire")):
+        result = invoke(built.home, "ask", *question, "--json")
+        assert (result.rows, near in result.stderr) == ([], True)
+    invoke(built.home, "ask", "?", "buy", "?", status=2)
+
+
+def test_no_edge_breaks_the_rule_on_markers(built):
+    rows = built.query("MATCH (p)-[:ENTAILS]->(q) RETURN p.text AS p, q.text AS q")
+    assert any(parse_relation(row["p"]).marker for row in rows) or len(rows) > 3
+    assert all(may_lead_to(parse_relation(row["p"]), parse_relation(row["q"])) for row in rows)
+    planned = {(subject, object_) for subject, relation, object_ in facts_of(built) if relation.startswith("agree")}
+    assert predicted(built)
+    assert not planned & {(subject, object_) for subject, _, object_ in predicted(built)}
+
+
+def test_predictions_are_new_links_with_evidence_and_facts_have_scores(built):
+    assert not predicted(built) & facts_of(built)
+    assert ("Quillon Corp", "buy", "Marlow Foods Inc") in predicted(built) or (
+        "Quillon Corp",
+        "own",
+        "Marlow Foods Inc",
+    ) in predicted(built)
+    [row] = built.query(
+        "MATCH ()-[p:PREDICTED]->() MATCH (s:Sentence {id: p.sentence}) "
+        "RETURN min(p.score) > 0 AND max(p.score) < 1 AND min(p.evidence = s.text) AS sound"
+    )
+    assert row["sound"]
+    [row] = built.query("MATCH ()-[f:FACT {relation: 'sue'}]->() MATCH (:Run {id: f.run}) RETURN avg(f.score) AS score")
+    assert 0.5 < row["score"] <= 1
+
+
+def test_building_again_changes_nothing(built):
+    count = "RETURN COUNT { () } AS nodes, COUNT { ()-->() } AS edges"
+    before = built.query(count), graph_of(built)
+    result = invoke(built.home, "build", built.news, "--preset", "cpu")
+    assert (built.query(count), graph_of(built)) == before
+    assert "Some entailments" in result.stdout
+    assert built.status().stale == []
+
+
+def test_the_models_beat_frequency(built):
+    rows = {row["model"]: row for row in invoke(built.home, "eval", "links", "--json").rows}
+    assert list(rows) == ["frequency", "cooce", "default"]
+    assert rows["frequency"]["map_novel"] + 0.2 < min(rows["cooce"]["map_novel"], rows["default"]["map_novel"])
+    assert all(row["map_interval"][0] <= row["map"] <= row["map_interval"][1] for row in rows.values())
+
+
+def test_match_limits_what_is_augmented(built):
+    hypotheses = "MATCH (:Relation {text: 'sue'})-[:ENTAILS]->(q) RETURN collect(DISTINCT q.text) AS texts"
+    try:
+        built.build_graphs(nli_budget=0, threshold=0.0, match="MATCH (a)-[:FACT {relation: 'sell'}]->(b) RETURN a, b")
+        assert set(built.query(hypotheses)[0]["texts"]) == {"accuse", "criticize"}
+        built.build_graphs(nli_budget=0, threshold=0.0)
+        assert "buy" in built.query(hypotheses)[0]["texts"]
+        assert "would change" in invoke(built.home, "graphs", "build", "--match", "MATCH (n) DELETE n", status=1).stderr
+        assert "two entities" in invoke(built.home, "graphs", "build", "--match", "RETURN 1", status=1).stderr
+    finally:
+        built.build_graphs()
+        built.predict()
+
+
+def test_an_interrupted_write_back_leaves_the_old_run_current(built, monkeypatch):
+    write, before = edges.write_entailments, built.status().counts
+
+    def write_then_stop(*arguments):
+        write(*arguments)
+        raise KeyboardInterrupt
+
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(edges, "write_entailments", write_then_stop)
+        built.build_graphs(nli_budget=0)
+    assert (built.status().counts, built.status().unfinished) == (before, ["graphs cooce-aug-mc"])
+    assert ("Pemberly Corp", "Marlow Foods Inc", "entailed") not in answers(built, "?", "buy", "Marlow Foods")
+    built.build_graphs()
+    assert built.query("MATCH ()-[e:ENTAILS]->() RETURN count(e) AS n") == [{"n": before["entailments"]}]
+    assert built.status().unfinished == []
+
+
+def test_a_model_trains_from_parquet_with_no_database_and_loads_back(built, tmp_path):
+    built.export_mentions(tmp_path / "mentions.parquet")
+    apart = invoke(
+        tmp_path / "gpu",
+        "train",
+        "links",
+        "--preset",
+        "cpu",
+        "--data",
+        tmp_path / "mentions.parquet",
+        "--output",
+        tmp_path / "out",
+        "--json",
+    )
+    assert not (tmp_path / "gpu" / "neo4j").exists()
+    here = {run.id: run.metrics["dev_map_novel"] for run in built.status().runs if run.kind == "links"}
+    assert {row["run"]: row["dev_map_novel"] for row in apart.rows} == pytest.approx(here, abs=0.03)
+    invoke(built.home, "train", "links", "--load", tmp_path / "out")
+    assert built.status().stale == []
+
+
+def test_new_documents_are_scored_without_training_and_leave_with_their_predictions(built, tmp_path):
+    before = predicted(built)
+    built.ingest_text(
+        write_records(tmp_path / "new.jsonl", [{"id": "new", "text": "Northwind Corp acquired Southgate Corp."}])
+    )
+    assert (
+        built.status().stale == ["links cooce", "links default", "graphs cooce-aug-mc", "predict mixture"]
+        or len(built.status().stale) == 4
+    )
+    built.predict(match="RETURN 'Northwind Corp', 'Southgate Corp'")
+    added = predicted(built) - before
+    assert ("Northwind Corp", "buy", "Southgate Corp") in added
+    assert before <= predicted(built)
+    assert all({subject, object_} == {"Northwind Corp", "Southgate Corp"} for subject, _, object_ in added)
+    built.remove("new")
+    assert predicted(built) == before
+    built.build(built.news, preset="cpu")
+    assert built.status().stale == []
+
+
+def test_the_whole_table(built):
+    result = invoke(built.home, "eval", "links", "--all", "--json")
+    assert [row["model"] for row in result.rows] == [
+        *("frequency", "count-chain", "conve", "tucker", "cooce-mc", "cooce-aug-mc", "cooce"),
+        *("cooce+cooce-mc", "cooce+cooce-aug-mc", "cooce-no-order", "cooce-frozen", "default"),
+    ]
+    rows = {row["model"]: row for row in result.rows}
+    assert rows["cooce-no-order"]["map"] < rows["cooce"]["map"]
+    assert "Calibration" in invoke(built.home, "eval", "links", "--all").stdout
+
+
+@pytest.mark.parametrize(
+    "text", ["Acme Corp acquired Zeta Inc. Ana Lind lives in Oslo. Ford sold Jaguar.", "Hello there."]
+)
+def test_a_corpus_too_small_to_learn_from_still_loads(platform, tmp_path, text):
+    (tmp_path / "a.txt").write_text(text)
+    assert "Nothing was trained. The corpus is too small" in invoke(platform.home, "build", tmp_path / "a.txt").stdout
+    assert platform.status().unfinished == []
+    found = [
+        (row.object, row.kind) for relation in ("acquire", "buy") for row in platform.ask("Acme", relation, "?").rows
+    ]
+    assert found == ([("Zeta Inc", "stated"), ("Zeta Inc", "entailed")] if "Acme" in text else [])
+    assert "kgp train links" in invoke(platform.home, "predict", status=1).stderr

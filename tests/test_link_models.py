@@ -1,0 +1,319 @@
+"""The link predictors and the chain, on corpora made in memory."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+import torch
+from hypothesis import given
+from hypothesis import strategies as st
+from safetensors.torch import load_file
+
+from kgplatform import InputError, NotTrainedError, Progress
+from kgplatform.core.corpus import MENTION_COLUMNS, Corpus, TypedRelation
+from kgplatform.core.ids import content_id
+from kgplatform.core.settings import LinkSettings, link_settings, read_settings
+from kgplatform.jobs.scoring import mention_precisions
+from kgplatform.jobs.train_links import learnable
+from kgplatform.models.entailment.chain import markov_chain
+from kgplatform.models.entailment.edges import best_edges, edge_matrix
+from kgplatform.models.links.counts import Counts
+from kgplatform.models.links.dataset import DEV, TEST, TRAIN, Dataset
+from kgplatform.models.links.embeddings import ConvE, TripleModel, TuckER
+from kgplatform.models.links.encoder import Encoder
+from kgplatform.models.links.heads import Batch, Cooce
+from kgplatform.models.links.labels import Labels
+from kgplatform.models.links.pairs import hide_one
+from kgplatform.models.links.saved import Saved
+from kgplatform.models.links.trainer import WEIGHTS, Trainer
+from kgplatform.models.pretrained import device
+
+GROUPS = [("buy", "own", "acquire"), ("sue", "accuse", "blame"), ("praise", "admire", "thank")]
+
+
+def corpus_of(triples):
+    """Rows of subject, relation, object and optionally a sentence's number. Entities under 1000 are firms."""
+    relations, rows = {}, []
+    for i, (subject, text, object_, *sentence) in enumerate(triples):
+        types = ["firm" if entity < 1000 else "place" for entity in (subject, object_)]
+        id_ = content_id(text, *types)
+        relations[id_] = TypedRelation(id_, text, *types)
+        rows.append((content_id(subject, id_, object_), subject, id_, object_, i, *(sentence or [-i - 1]), -1, -1))
+    columns = dict(zip(MENTION_COLUMNS, np.array(rows).T, strict=True))
+    return Corpus.of(relations, columns, lambda ids: [None] * len(ids), lambda ids: [f"Firm {i}" for i in ids])
+
+
+def dataset_of(triples):
+    corpus = corpus_of(triples)
+    return Dataset(corpus, Labels(corpus.relations.values()), LinkSettings())
+
+
+def grouped(pairs=240):
+    random = np.random.default_rng(0)
+    ends = [(int(random.integers(10)) * 3 + pair % 3, 100 + pair) for pair in range(pairs)]
+    return [(a, str(text), b) for a, b in ends for text in random.choice(GROUPS[a % 3], 2, replace=False)]
+
+
+def label_of(dataset, text, flipped=False):
+    labels = dataset.labels
+    return next(
+        i
+        for i in range(len(labels))
+        if (labels.relations[labels.relation[i]].text, labels.flipped[i]) == (text, flipped)
+    )
+
+
+@pytest.fixture(scope="module")
+def cache(tmp_path_factory):
+    return tmp_path_factory.mktemp("vectors")
+
+
+def trained(model, corpus, cache, folder, dev=None, **changes):
+    settings = link_settings(model, "cpu", {"epochs": 3, "batch_size": 32, **changes})
+    dataset = learnable(corpus, settings)
+    predictor = Saved(model, settings, "", dataset.labels.relations).predictor(dataset, cache, Progress())
+    folder.mkdir(exist_ok=True)
+    epochs = iter(range(1000))
+    Trainer(predictor, settings, Progress()).fit(folder, model, dev or (lambda: float(next(epochs))))
+    return dataset, predictor
+
+
+def test_cooce_by_hand():
+    dataset = dataset_of([(1, "buy", 2)])  # two labels, and an example in each order
+    head = Cooce(dataset.labels, 2, LinkSettings(dropout=0.0)).to(device())
+    with torch.no_grad():
+        head.projections.weight[:] = torch.tensor([[1.0, 0], [0, 2], [0, 1], [1, 0]])  # A0 stretches, A1 exchanges
+        head.queries[0][:] = torch.tensor([[1.0, 0], [0, -1]])
+    batch = Batch(dataset, 0, np.array([0, 1]), torch.tensor([[1.0, 3], [1, 3]], device=device()))
+    assert head.logits(batch).tolist() == [[1, -6], [3, -1]]
+    by_hand = -sum(np.log(1 / (1 + np.exp(-x))) for x in (1, 6, -3, -1))  # negatives change sign
+    assert head.loss(batch, np.random.default_rng(0)).item() == pytest.approx(by_hand)
+
+
+def test_the_chain_by_hand():
+    dataset = dataset_of([(1, "visit", 1001), (1, "like", 1001), (2, "visit", 1002), (3, "leave", 1003)])
+    order = [label_of(dataset, text) for text in ("visit", "like", "leave")]
+    scores = np.empty(3, np.float32)
+    scores[order] = [0.6, 0.2, 0.4]
+
+    def row(k):
+        every = np.ones(3, bool)
+        walk = markov_chain(dataset, lambda _, some: np.tile(scores, (len(some), 1)), np.arange(4), every, k, 0.5)
+        return walk.toarray()[order[0], order]
+
+    assert row(0) == pytest.approx([(0.75 + 1) / 2, 0.25 / 2, 0])
+    assert row(2) == pytest.approx([(0.6 + 0.75) / 2, 0.2 / 2, (0.2 + 0.25) / 2])  # "leave" joins, at 0.2
+
+
+@given(
+    st.lists(
+        st.tuples(st.integers(1, 3), st.sampled_from("abcd"), st.sampled_from([4, 1, 1001])), min_size=2, max_size=12
+    ),
+    st.integers(0, 3),
+)
+def test_the_chain_equals_a_literal_version(triples, k):
+    dataset = dataset_of([*triples, (2, "a", 1), (1001, "b", 1)])
+    labels, random = dataset.labels, np.random.default_rng(0)
+    scores, augmented = random.random((len(dataset.row), len(labels))), random.random(len(dataset.pair)) < 0.7
+    expected = np.zeros((len(labels), len(labels)))
+    for m, r in enumerate(dataset.label):
+        graph = range(len(labels))[labels.of(dataset.graph[m])]
+        best = sorted(graph, key=lambda q: -scores[m, q])[:k] if augmented[dataset.row[m]] else []
+        kept = {q: 0.5 * scores[m, q] for q in best} | {
+            q: scores[m, q] for q in dataset.label[dataset.row == dataset.row[m]]
+        }
+        for q, score in kept.items():
+            expected[r, q] += score / sum(kept.values()) / (dataset.label == r).sum()
+    found = markov_chain(dataset, lambda g, some: scores[some, labels.of(g)], np.arange(len(scores)), augmented, k, 0.5)
+    assert found.toarray() == pytest.approx(expected, abs=1e-6)
+
+
+def test_edges_know_when_arguments_turn_and_keep_the_rule_on_markers():
+    dataset = dataset_of(
+        [
+            (1, "own", 2),
+            (2, "be unit of", 1),
+            (1, "agree to buy", 2),
+            (3, "marry", 4),
+            (4, "marry", 3),
+            (5, "leave", 1001),
+            (1001, "lose", 5),
+        ]
+    )
+    labels, examples = dataset.labels, np.arange(len(dataset.row))
+    walk = markov_chain(
+        dataset, lambda g, some: np.ones((len(some), labels.sizes[g])), examples, np.ones(9, bool), 0, 0.5
+    )
+    edges = list(best_edges(walk, labels, 0.01, 10))
+    text = {relation.id: relation.text for relation in labels.relations}
+    assert {(text[e.premise], text[e.hypothesis], e.reversed) for e in edges} == {
+        *[("own", "be unit of", True), ("be unit of", "own", True), ("marry", "marry", True)],
+        *[("leave", "lose", True), ("lose", "leave", True)],
+    }
+    matrix = edge_matrix(edges, labels).toarray()
+    assert matrix == pytest.approx(walk.toarray() * (matrix > 0))
+    assert (matrix > 0).sum() == 8  # same-type edges have a mirror copy
+
+
+@pytest.mark.parametrize("model", ["cooce", "default", "conve"])
+def test_no_held_out_pair_reaches_training_or_the_graph(model, cache, tmp_path):
+    """Changing what is stated of the held-out pairs, and turning them round, changes no weight and no edge."""
+    triples = grouped()
+    whole = dataset_of(triples)
+    held = {tuple(whole.entities[ends]) for ends in whole.ends.T[whole.split != TRAIN]}
+    assert held == {pair[::-1] for pair in held}
+    shifted = {text: GROUPS[i - 1][j] for i, group in enumerate(GROUPS) for j, text in enumerate(group)}
+    altered = [(b, shifted[text], a) if (a, b) in held else (a, text, b) for a, text, b in triples]
+    results = []
+    for name, rows in (("same", triples), ("altered", altered)):
+        dataset, predictor = trained(
+            model, corpus_of(rows), cache, tmp_path / name, epochs=1, batch_size=4096, dropout=0.0
+        )
+        train, training = dataset.examples(TRAIN), dataset.split == TRAIN
+        walk = markov_chain(dataset, predictor.scorer(train, training), train, training, 3, 0.5)
+        results.append((load_file(tmp_path / name / WEIGHTS), walk.toarray()))
+    torch.testing.assert_close(results[0][0], results[1][0])
+    assert results[0][1] == pytest.approx(results[1][1], abs=1e-5)
+
+
+@pytest.mark.parametrize(
+    ("model", "changes"),
+    [
+        ("cooce", {}),
+        ("default", {}),
+        ("conve", {"epochs": 12}),
+        ("tucker", {"epochs": 12, "width": 40, "rate": 0.01}),
+        ("cooce", {"fine_tune": True}),
+        ("cooce", {"fine_tune": True, "window": 40}),
+    ],
+)
+def test_each_model_learns_what_goes_together(model, changes, cache, tmp_path):
+    triples = grouped()
+    if model in ("conve", "tucker"):  # they need to have seen both entities
+        triples = [(a, text, 100 + b % 19) for a, text, b in triples]
+    dataset, predictor = trained(model, corpus_of(triples), cache, tmp_path, **changes)
+    test, training = dataset.examples(TEST), dataset.split == TRAIN
+    learned, frequency = (
+        np.nanmean(mention_precisions(dataset, scorer, test)[1])
+        for scorer in (predictor.scorer(test, training), Counts(dataset, training).frequency)
+    )
+    assert learned > frequency + 0.2
+
+
+@pytest.mark.parametrize("model", ["default", "conve"])
+def test_a_run_killed_within_an_epoch_resumes_to_the_same_weights(model, cache, tmp_path, monkeypatch):
+    corpus = corpus_of(grouped())
+    trained(model, corpus, cache, tmp_path / "unbroken", dev=iter([0.0, 1.0, 2.0]).__next__)
+    monkeypatch.setattr("kgplatform.models.links.trainer._CHECKPOINT_SECONDS", 0)
+    step = Trainer.step
+
+    def killed(self, batches, epoch, number):
+        if (epoch, number) == (1, 3):
+            raise KeyboardInterrupt
+        return step(self, batches, epoch, number)
+
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(Trainer, "step", killed)
+        trained(model, corpus, cache, tmp_path / "broken")
+    trained(model, corpus, cache, tmp_path / "broken", dev=iter([1.0, 2.0]).__next__)
+    weights = [load_file(tmp_path / name / WEIGHTS) for name in ("unbroken", "broken")]
+    torch.testing.assert_close(*weights, **{} if device().type == "cuda" else {"rtol": 0, "atol": 0})
+
+
+def test_training_stops_early_and_keeps_the_best_epoch(cache, tmp_path):
+    _, predictor = trained(
+        "cooce", corpus_of(grouped()), cache, tmp_path, dev=iter([0.1, 0.5, 0.4, 0.3]).__next__, epochs=9
+    )
+    assert len((tmp_path / "trace.jsonl").read_text().splitlines()) == 4
+    last = load_file(tmp_path / "checkpoint.safetensors")["model/head.bias"]
+    assert not torch.equal(predictor.head.bias.cpu(), last)
+
+
+def test_a_pair_never_counts_towards_its_own_features():
+    dataset = dataset_of([(1, "buy", 2), (1, "own", 2), (1, "buy", 3), (1, "sue", 3)])
+    example = np.flatnonzero((dataset.label == label_of(dataset, "own")))
+    counts = Counts(dataset, np.ones(4, bool))
+    together, first, first_untyped, second, second_untyped = (f.toarray()[0] for f in counts.features(0, example))
+    assert set(np.flatnonzero(first)) == {label_of(dataset, "buy"), label_of(dataset, "sue")}
+    assert first.tolist() == first_untyped.tolist()
+    assert not np.any([together, second, second_untyped])
+
+
+def test_hiding_a_relation_hides_every_sentence_that_states_it():
+    dataset = dataset_of([(1, "visit", 1001, 7), (1, "like", 1001, 7), (1, "leave", 1001, 8)])
+    [hidden] = hide_one(dataset, np.arange(3))
+    own = dataset.own(0, hidden.pairs.examples)
+    visible = {target: set(own[hidden.columns[hidden.queries == i]]) for i, target in enumerate(hidden.target)}
+    visit, like, leave = (label_of(dataset, text) for text in ("visit", "like", "leave"))
+    assert visible == {visit: {leave}, like: {leave}, leave: {visit, like}}
+    assert ((hidden.scores(dataset, np.ones((3, 3))) >= 0).sum(1) == 1).all()  # the known relations are filtered
+
+
+@pytest.mark.parametrize("kind", [ConvE, TuckER])
+def test_triple_models_have_the_published_loss_and_one_score(kind):
+    model = TripleModel(kind, np.array([[0, 0, 1], [0, 0, 2], [3, 1, 1]]), 5, 2, LinkSettings(width=40)).eval()
+    batch = np.arange(model._tails.shape[0])
+    heads, relations = torch.as_tensor(model._queries, device=device())
+    targets = 0.9 * torch.as_tensor(model._tails.toarray(), device=device()) + 1 / 5
+    plain = torch.nn.functional.binary_cross_entropy_with_logits(
+        model(heads, relations) @ model.entities.T + model.bias, targets
+    )
+    ours = model.loss(batch, None)
+    torch.testing.assert_close(ours, plain)
+    torch.testing.assert_close(*(torch.autograd.grad(loss, model.entities) for loss in (ours, plain)))
+    every = torch.arange(4, device=device())
+    torch.testing.assert_close(model.states_of(3, every), model(torch.full_like(every, 3), every))
+
+
+def test_a_sentence_is_encoded_once_unless_each_relation_has_a_window():
+    text = "one " * 30 + "declared war on " + "two " * 30
+    contexts = [(text, 120, 135), (text, 0, 3)]
+    whole, windowed = (Encoder(LinkSettings.encoder, window).passes(contexts) for window in (0, 40))
+    assert whole.places.tolist() == [[0, 31, 33], [0, 1, 1]]
+    assert windowed.places.tolist() == [[0, 20, 22], [1, 1, 1]]
+    ids = whole.sequences[0]
+    assert windowed.sequences[0] == (ids[0], *ids[12:50], ids[-1])  # 20 before to 19 after, the edges overwritten
+
+
+def test_a_sparse_corpus_says_what_it_lacks():
+    with pytest.raises(NotTrainedError, match=r"20 for training.*It has 0, 0 and 0"):
+        learnable(corpus_of([(1, "buy", 2), (1, "own", 2)]), LinkSettings())
+
+
+def test_the_split_of_a_pair_stays_as_the_corpus_grows():
+    small, large = (dataset_of(grouped(pairs)) for pairs in (100, 240))
+    assert set(small.pair[small.split == DEV]) == set(large.pair[large.split == DEV]) & set(small.pair) != set()
+
+
+def test_the_paper_preset():
+    paper = replace(link_settings("cooce", "paper", {}), epochs=1, patience=1)
+    assert paper == LinkSettings(
+        **{"encoder": "google-bert/bert-base-uncased", "fine_tune": True, "window": 40, "encoder_rate": 1e-6},
+        **{"rate": 1e-4, "batch_size": 64, "negatives": 0, "held_out": 0.025, "epochs": 1, "patience": 1},
+    )
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("epoch = 3", "Unknown setting epoch. Try epochs"),
+        ("epochs = 'many'", "whole number"),
+        ("dropout = 2", "between"),
+        ("= 3", "line 1"),
+    ],
+)
+def test_a_bad_settings_file_is_refused(tmp_path, content, message):
+    (tmp_path / "run.toml").write_text(content)
+    with pytest.raises(InputError, match=f"run.toml: .*{message}"):
+        read_settings(tmp_path / "run.toml")
+
+
+@pytest.mark.skipif(not torch.cuda.is_available(), reason="needs CUDA")
+@pytest.mark.parametrize(
+    ("model", "fine_tune"), [("default", False), ("cooce", True), ("conve", False), ("tucker", False)]
+)
+def test_models_train_on_the_gpu(model, fine_tune, cache, tmp_path):
+    dataset, predictor = trained(model, corpus_of(grouped()), cache, tmp_path, fine_tune=fine_tune)
+    assert {parameter.device.type for parameter in predictor.parameters()} == {"cuda"}
+    test = dataset.examples(TEST)
+    assert np.isfinite(predictor.scorer(test, dataset.split == TRAIN)(0, test)).all()

@@ -1,0 +1,51 @@
+import json
+import os
+import shutil
+import subprocess
+import tomllib
+
+import pytest
+
+from kgplatform.store.jars import VERSION
+
+from .conftest import ROOT, invoke, run_kgp
+
+
+def test_help_loads_no_heavy_library():
+    done = run_kgp("--help", env={**os.environ, "PYTHONPROFILEIMPORTTIME": "1"})
+    loaded = {line.split("|")[-1].strip() for line in done.stderr.splitlines()}
+    assert "click" in loaded
+    assert not loaded & {"torch", "spacy", "neo4j", "numpy"}
+
+
+def test_the_wheel_would_hold_every_package():
+    listed = tomllib.loads((ROOT / "pyproject.toml").read_text())["tool"]["setuptools"]["packages"]
+    walked = os.walk(ROOT / "kgplatform", followlinks=True)
+    assert {
+        os.path.relpath(folder, ROOT).replace(os.sep, ".") for folder, _, files in walked if "__init__.py" in files
+    } == set(listed)
+
+
+@pytest.mark.skipif(not shutil.which("docker-compose"), reason="needs docker-compose")
+def test_the_compose_file():
+    def config(**variables):
+        command = ["docker-compose", "--env-file", os.devnull, "--profile", "cli", "config", "--format", "json"]
+        return subprocess.run(
+            command, cwd=ROOT, env={**os.environ, **variables}, capture_output=True, text=True, check=False
+        )
+
+    assert "KGP_NEO4J_PASSWORD" in config().stderr
+    services = json.loads(config(KGP_NEO4J_PASSWORD="a-password").stdout)["services"]
+    assert services["neo4j"]["image"] == f"neo4j:{VERSION}-community"
+    assert [port["host_ip"] for port in services["neo4j"]["ports"]] == ["127.0.0.1"] * 2
+    assert services["kgp"]["depends_on"]["neo4j"]["condition"] == "service_healthy"
+
+
+@pytest.mark.slow
+def test_the_demo(tmp_path):
+    try:
+        result = invoke(tmp_path, "demo")
+    finally:
+        invoke(tmp_path / "demo", "db", "stop")
+    assert "entailed from" in result.stdout
+    assert "research purposes only" in result.stdout
