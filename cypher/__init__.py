@@ -1,4 +1,7 @@
-"""Every Cypher statement. A file holds one topic, and a line `// name: x` starts the statement `topic.x`."""
+"""Every Cypher statement. A file holds one topic, and a line `// name: x` starts the statement `topic.x`.
+
+Look-ups of edges carry index hints: a plan made while the store was empty would otherwise scan every edge.
+"""
 
 import re
 from functools import cache

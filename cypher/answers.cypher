@@ -47,12 +47,12 @@ WHERE (startNode(f) = e) = $outgoing AND ($others IS NULL OR other.id IN $others
   AND ($scores IS NULL OR $scores[f.relation] IS NOT NULL)
 WITH f ORDER BY $scores[f.relation] DESC, coalesce(f.date, date('0001-01-01')) DESC, f.id LIMIT $limit
 CALL (f) {
-  MATCH (s)-[m:MENTIONS {fact: f.id}]->()
+  MATCH (s)-[m:MENTIONS {fact: f.id}]->() USING INDEX m:MENTIONS(fact)
   RETURN s, m ORDER BY coalesce(m.date, date('0001-01-01')) DESC, s.id LIMIT 1
 }
 MATCH (d:Document)-[:CONTAINS]->(s)
 RETURN startNode(f).name AS subject, f.relation AS relation, endNode(f).name AS object, 1.0 AS score,
-       [s.text, m.subject, f.relation, m.object, m.spans] AS evidence, m.date AS date, d.id AS document;
+       [s.text, m.subject, f.relation, m.object, m.spans + [m.start, m.end]] AS evidence, m.date AS date, d.id AS document;
 
 // name: predictions
 MATCH (run:Run {kind: 'predict', current: true})
@@ -65,7 +65,7 @@ CALL (p) {
   RETURN d, s, m, r LIMIT 1
 }
 RETURN startNode(p).name AS subject, p.relation AS relation, endNode(p).name AS object, p.score AS score,
-       [s.text, m.subject, r.text, m.object, m.spans] AS evidence, m.date AS date, d.id AS document
+       [s.text, m.subject, r.text, m.object, m.spans + [m.start, m.end]] AS evidence, m.date AS date, d.id AS document
 ORDER BY score DESC, subject, object;
 
 // name: busiest
@@ -77,7 +77,7 @@ RETURN collect(name);
 
 // name: sample_entailments
 MATCH (run:Run {kind: 'graphs', current: true})
-MATCH (p)-[e:ENTAILS {run: run.id}]->(q) WHERE p.subject_type = p.object_type AND p.marker IS NULL
+MATCH (p)-[e:ENTAILS {run: run.id}]->(q) USING INDEX e:ENTAILS(run) WHERE p.subject_type = p.object_type AND p.marker IS NULL
 WITH p, e, q ORDER BY e.score DESC
 WITH p, head(collect({hypothesis: q.text, reversed: e.reversed, score: e.score})) AS best
 ORDER BY COUNT { (p)<-[:MENTIONS]-() } DESC LIMIT 6
@@ -86,7 +86,7 @@ RETURN p.text AS premise, best.hypothesis AS hypothesis, p.subject_type AS type,
 
 // name: sample_predictions
 MATCH (run:Run {kind: 'predict', current: true})
-MATCH (s)-[p:PREDICTED {run: run.id}]->(o) WHERE s.family STARTS WITH 'name:' AND o.family STARTS WITH 'name:'
+MATCH (s)-[p:PREDICTED {run: run.id}]->(o) USING INDEX p:PREDICTED(run) WHERE s.family STARTS WITH 'name:' AND o.family STARTS WITH 'name:'
 WITH s, p, o ORDER BY p.score DESC
 WITH p.relation AS relation, head(collect([s.name, o.name, p.score, p.evidence])) AS best
 RETURN best[0] AS subject, relation, best[1] AS object, best[2] AS score, best[3] AS evidence

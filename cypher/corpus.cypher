@@ -12,7 +12,7 @@ RETURN collect(m.fact) AS fact, collect(id) AS relation, collect(s.id) AS senten
 
 // name: facts
 UNWIND $ids AS id
-MATCH (s)-[f:FACT {relation_id: id}]->(o)
+MATCH (s)-[f:FACT {relation_id: id}]->(o) USING INDEX f:FACT(relation_id)
 RETURN collect(f.id) AS id, collect(s.id) AS subject, collect(o.id) AS object;
 
 // name: sentence_texts

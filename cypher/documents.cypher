@@ -24,10 +24,10 @@ MATCH (:Document {id: id})-[:CONTAINS]->(s)
 WITH s LIMIT $limit
 CALL (s) {
   MATCH (s)-[m:MENTIONS]->()
-  MATCH (subject)-[f:FACT {id: m.fact}]->(object)
+  MATCH (subject)-[f:FACT {id: m.fact}]->(object) USING INDEX f:FACT(id)
   SET f.dirty = true, subject.dirty = true, object.dirty = true
 }
-CALL (s) { MATCH ()-[p:PREDICTED {sentence: s.id}]->() DELETE p }
+CALL (s) { MATCH ()-[p:PREDICTED {sentence: s.id}]->() USING INDEX p:PREDICTED(sentence) DELETE p }
 DETACH DELETE s
 RETURN count(*);
 

@@ -8,7 +8,7 @@ CREATE (p)-[:ENTAILS {reversed: row[2], score: row[3], local: row[4], nli: row[5
 RETURN count(*);
 
 // name: of_graph
-MATCH (p)-[e:ENTAILS {run: $run}]->(q)
+MATCH (p)-[e:ENTAILS {run: $run}]->(q) USING INDEX e:ENTAILS(run)
 RETURN collect([p.id, q.id, e.reversed, e.score]);
 
 // name: predictions
@@ -29,14 +29,14 @@ DELETE p;
 
 // name: fact_scores
 UNWIND $rows AS row
-MATCH ()-[f:FACT {id: row[0]}]->()
+MATCH ()-[f:FACT {id: row[0]}]->() USING INDEX f:FACT(id)
 SET f.score = row[1], f.run = $run;
 
 // name: evidence
 UNWIND $rows AS row
 RETURN collect(coalesce(head(COLLECT {
   MATCH (s:Sentence {id: row[0]})-[m:MENTIONS]->(r) WHERE m.fact = row[1]
-  RETURN [s.text, m.subject, r.text, m.object, m.spans]
+  RETURN [s.text, m.subject, r.text, m.object, m.spans + [m.start, m.end]]
 }), []));
 
 // name: all_pairs
@@ -46,7 +46,7 @@ RETURN collect(a.id) AS subjects, collect(b.id) AS objects;
 // name: named_pairs
 UNWIND $rows AS row
 CALL (row) {
-  MATCH (a)-[:FACT {id: row[0]}]->(b) WHERE size(row) = 1 RETURN a, b
+  MATCH (a)-[f:FACT {id: row[0]}]->(b) USING INDEX f:FACT(id) WHERE size(row) = 1 RETURN a, b
   UNION
   MATCH (a:Entity {id: row[0]}) MATCH (b:Entity {id: row[1]}) RETURN a, b
   UNION

@@ -45,10 +45,10 @@ UNWIND $families AS family
 MATCH (e:Entity {family: family})
 CALL (e) {
   CALL (e) {
-    MATCH (e)-[f:FACT]->() MATCH ()-[m:MENTIONS {fact: f.id}]->()
+    MATCH (e)-[f:FACT]->() MATCH ()-[m:MENTIONS {fact: f.id}]->() USING INDEX m:MENTIONS(fact)
     RETURN m.subject AS text, m.subject_type AS type, m.subject_kind AS kind
     UNION ALL
-    MATCH (e)<-[f:FACT]-() MATCH ()-[m:MENTIONS {fact: f.id}]->()
+    MATCH (e)<-[f:FACT]-() MATCH ()-[m:MENTIONS {fact: f.id}]->() USING INDEX m:MENTIONS(fact)
     RETURN m.object AS text, m.object_type AS type, m.object_kind AS kind
   }
   WITH text, type, kind, count(*) AS count

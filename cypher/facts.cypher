@@ -1,23 +1,28 @@
 // Facts. `dirty` marks one whose mentions have changed since it was counted.
 
-// name: mark
+// name: stored
 UNWIND $ids AS id
-MATCH ()-[f:FACT {id: id}]->()
-SET f.dirty = true
+MATCH ()-[f:FACT {id: id}]->() USING INDEX f:FACT(id)
 RETURN collect(id);
 
+// name: mark
+UNWIND $ids AS id
+MATCH ()-[f:FACT {id: id}]->() USING INDEX f:FACT(id) WHERE f.dirty IS NULL
+SET f.dirty = true;
+
 // name: create
-UNWIND $rows AS row
-MATCH (s:Entity {id: row[1]})
-MATCH (o:Entity {id: row[2]})
-CREATE (s)-[:FACT {id: row[0], relation: row[3], relation_id: row[4], mentions: row[5], date: row[6]}]->(o);
+UNWIND $subjects AS subject
+MATCH (s:Entity {id: subject[0]})
+UNWIND subject[1] AS row
+MATCH (o:Entity {id: row[1]})
+CREATE (s)-[:FACT {id: row[0], relation: row[2], relation_id: row[3], mentions: row[4], date: row[5]}]->(o);
 
 // name: recount
 // Copies of one sentence count once. A fact's date is its newest mention's.
-MATCH ()-[f:FACT {dirty: true}]->()
+MATCH ()-[f:FACT {dirty: true}]->() USING INDEX f:FACT(dirty)
 WITH f LIMIT $limit
 CALL (f) {
-  MATCH ()-[m:MENTIONS {fact: f.id}]->()
+  MATCH ()-[m:MENTIONS {fact: f.id}]->() USING INDEX m:MENTIONS(fact)
   RETURN count(DISTINCT m.wording) AS mentions, max(m.date) AS date
 }
 SET f.mentions = mentions, f.date = date, f.dirty = null

@@ -17,7 +17,7 @@ CREATE (s)-[:MENTIONS {
 // Deletes the mentions that spell a host entity in one of the given ways, and returns them.
 UNWIND $hosts AS host
 MATCH (e:Entity {id: host.id})-[f:FACT]-()
-MATCH (s)-[m:MENTIONS {fact: f.id}]->(r)
+MATCH (s)-[m:MENTIONS {fact: f.id}]->(r) USING INDEX m:MENTIONS(fact)
 WHERE (startNode(f) = e AND m.subject IN host.texts) OR (endNode(f) = e AND m.object IN host.texts)
 WITH DISTINCT s, m, r, f
 WITH collect(m) AS mentions, collect(DISTINCT f) AS facts, collect({

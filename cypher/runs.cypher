@@ -22,12 +22,12 @@ SET r.current = true, r.status = 'complete', r.metrics = $metrics, r.revision = 
 
 // name: sweep_entailments
 MATCH (r:Run {kind: 'graphs'}) WHERE r.current IS NULL
-MATCH ()-[e:ENTAILS {run: r.id}]->()
+MATCH ()-[e:ENTAILS {run: r.id}]->() USING INDEX e:ENTAILS(run)
 CALL (e) { DELETE e } IN TRANSACTIONS OF 20000 ROWS;
 
 // name: sweep_predictions
 MATCH (r:Run {kind: 'predict'}) WHERE r.current IS NULL
-MATCH ()-[e:PREDICTED {run: r.id}]->()
+MATCH ()-[e:PREDICTED {run: r.id}]->() USING INDEX e:PREDICTED(run)
 CALL (e) { DELETE e } IN TRANSACTIONS OF 20000 ROWS;
 
 // name: counts

@@ -2,6 +2,7 @@
 
 import json
 from functools import cache
+from operator import methodcaller
 from pathlib import Path
 from typing import Any
 
@@ -87,7 +88,6 @@ def _compile(data: Path) -> dict[str, Any]:
     folder = data / "corpora" / "wordnet"
     wordnet = open_wordnet(folder)
     anchors = {wordnet.synset(name): type_ for type_, names in _BY_HYPERNYM.items() for name in names.split()}
-    place_classes = {wordnet.synset(name) for name in _PLACES}
     nouns, abstract, places = {}, [], []
     for lemma in wordnet.all_lemma_names("n"):
         word = lemma.replace("_", " ")
@@ -95,11 +95,20 @@ def _compile(data: Path) -> dict[str, Any]:
         common = [sense for sense in senses if lemma in sense.lemma_names() and not sense.instance_hypernyms()]
         if common:
             file = common[0].lexname().removeprefix("noun.")
-            lineage = (common[0], *common[0].closure(lambda sense: sense.hypernyms()))
+            lineage = (common[0], *common[0].closure(methodcaller("hypernyms")))
             nouns[word] = next((anchors[sense] for sense in lineage if sense in anchors), _BY_FILE.get(file, UNTYPED))
             abstract += [word] * (file in _ABSTRACT and word not in _OVERRIDES)
-        elif place_classes & set(senses[0].closure(lambda sense: sense.instance_hypernyms() + sense.hypernyms())):
-            places.append(word)
+    for kind in (
+        kind
+        for name in _PLACES
+        for kind in (wordnet.synset(name), *wordnet.synset(name).closure(methodcaller("hyponyms")))
+    ):
+        places += [
+            name.replace("_", " ").lower()
+            for place in kind.instance_hyponyms()
+            for name in place.lemma_names()
+            if len(name) > 2
+        ]
     men, women = (
         set((data / "corpora" / "names" / f"{sex}.txt").read_text().lower().split()) for sex in ("male", "female")
     )

@@ -23,8 +23,10 @@ _JSON_CHARACTERS = 500_000_000
 def read_table(source: Source, required: Columns) -> Iterator[tuple[int, Row]]:
     """Each row with its line, or its number where lines mean nothing. Column names ignore case and spacing."""
     required = ["|".join(map(column_name, names.split("|"))) for names in required]
-    reader = {"json": _json_rows, "parquet": _parquet_rows}.get(source.format)
-    rows = reader(source) if reader else _delimited_rows(source, required)
+    if source.format == "parquet":
+        rows = _parquet_rows(source)
+    else:
+        rows = (_json_rows if source.format == "json" else _delimited_rows)(source, required)
     head = list(islice(rows, _HEADER_LINES))
     if head and not any(_has_columns(row, required) for _, row in head):
         raise _no_columns(source, head[0][0], required, list(head[0][1]))
@@ -73,12 +75,18 @@ def _no_columns(source: Source, line: int, required: Columns, found: list[str]) 
     return InputError(f"{source.place(line)}: expected the columns {wanted}; found {', '.join(found)[:200]}.{hint}")
 
 
-def _json_rows(source: Source) -> Iterator[tuple[int, Row]]:
+def _json_rows(source: Source, required: Columns) -> Iterator[tuple[int, Row]]:
+    """An object that lacks the columns may wrap one array of records, which are then numbered in its place."""
     for line, value in _json_values(source):
-        if isinstance(value, dict):
-            yield line, {column_name(name): item for name, item in value.items()}
-        else:
-            source.skip("not a JSON object", line)
+        records = [(line, value)]
+        if isinstance(value, dict) and not _has_columns([*map(column_name, value)], required):
+            arrays = [item for item in value.values() if isinstance(item, list) and item and isinstance(item[0], dict)]
+            records = list(enumerate(arrays[0], line)) if len(arrays) == 1 and line == 1 else records
+        for number, record in records:
+            if isinstance(record, dict):
+                yield number, {column_name(name): item for name, item in record.items()}
+            else:
+                source.skip("not a JSON object", number)
 
 
 def _json_values(source: Source) -> Iterator[tuple[int, Any]]:
@@ -105,7 +113,7 @@ def _json_values(source: Source) -> Iterator[tuple[int, Any]]:
 
 
 def _records_in(source: Source, text: str) -> Iterator[Any]:
-    """The records of arrays, of objects, and of an object that only wraps an array of records."""
+    """The values that follow each other in a text, and the items of those that are arrays."""
     decoder, space, at = json.JSONDecoder(strict=False), re.compile(r"\s*"), len(text) - len(text.lstrip())
     while at < len(text):
         try:
@@ -115,9 +123,6 @@ def _records_in(source: Source, text: str) -> Iterator[Any]:
                 f"{source.place(getattr(error, 'lineno', 1))}: not valid JSON: {first_line(error)}"
             ) from error
         at = space.match(text, at).end()  # type: ignore[union-attr]
-        if isinstance(value, dict) and column_name(source.reading.text_column) not in map(column_name, value):
-            arrays = [item for item in value.values() if isinstance(item, list) and item and isinstance(item[0], dict)]
-            value = arrays[0] if len(arrays) == 1 else value
         yield from value if isinstance(value, list) else [value]
 
 

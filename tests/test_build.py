@@ -1,11 +1,13 @@
 """The main job, end to end. Tests that change the built home put it back."""
 
+import re
+
 import pytest
 
 from kgplatform.core.relation import may_lead_to, parse_relation
 from kgplatform.store import edges
 
-from .conftest import facts_of, graph_of, invoke, write_records
+from .conftest import ROOT, facts_of, graph_of, invoke, write_records
 from .news import SINGLE
 
 PREDICTED = "MATCH (s)-[p:PREDICTED]->(o) RETURN s.name AS subject, p.relation AS relation, o.name AS object"
@@ -199,3 +201,9 @@ def test_a_corpus_too_small_to_learn_from_still_loads(platform, tmp_path, text):
     ]
     assert found == ([("Zeta Inc", "stated"), ("Zeta Inc", "entailed")] if "Acme" in text else [])
     assert "kgp train links" in invoke(platform.home, "predict", status=1).stderr
+
+
+def test_every_query_of_the_cookbook_finds_something(built):
+    queries = re.findall(r"```cypher\n(.*?)```", (ROOT / "docs" / "graph.md").read_text(), re.DOTALL)
+    assert len(queries) >= 4
+    assert all(built.query(query, {"name": "Quillon Corp"}) for query in queries)

@@ -98,7 +98,7 @@ def test_what_is_not_asserted_keeps_a_marker_or_is_left_out(extractor, text, rel
         ("Acme Corp makes snacks. The company bought Zeta Inc.", "Acme Corp | buy | Zeta Inc"),
         ("Piedmont Aviation Inc makes jets. Piedmont bought Zeta Inc.", "Piedmont Aviation Inc | buy | Zeta Inc"),
         ("Bill Clinton met Hillary Clinton. Clinton visited Paris.", "Clinton | visit | Paris"),
-        ("Bill Clinton lives in Boston. Mrs. Clinton visited Paris.", "Clinton | visit | Paris"),
+        ("Bill Clinton lives in Boston. Mrs. Clinton visited Paris.", "Mrs. Clinton | visit | Paris"),
         ("Japan Airlines Co makes money. Japan bought wheat.", "Japan | buy | wheat"),
         ("John Smith met David Jones. He visited Paris.", None),
         ("Acme Corp sued Omega Ltd. The company bought Zeta Inc.", None),

@@ -126,7 +126,7 @@ def test_boilerplate_counts_once_and_a_fact_has_its_newest_date(platform, tmp_pa
 def test_an_interrupted_ingest_resumes_without_parsing_what_is_stored(platform, tmp_path, monkeypatch):
     path = tmp_path / "long.txt"
     path.write_text("Apple bought Beats.\n\n" * 12_000)  # three parts
-    monkeypatch.setattr("kgplatform.jobs.ingest._BATCH_SENTENCES", 1)
+    monkeypatch.setattr("kgplatform.jobs.ingest.BATCH_SENTENCES", 1)
     write = documents.write_parts
 
     def write_one_then_stop(*arguments):

@@ -182,7 +182,7 @@ def test_no_held_out_pair_reaches_training_or_the_graph(model, cache, tmp_path):
         ("cooce", {}),
         ("default", {}),
         ("conve", {"epochs": 12}),
-        ("tucker", {"epochs": 12, "width": 40, "rate": 0.01}),
+        ("tucker", {"epochs": 40, "width": 40, "rate": 0.02}),
         ("cooce", {"fine_tune": True}),
         ("cooce", {"fine_tune": True, "window": 40}),
     ],

@@ -115,5 +115,5 @@ def test_statements(lexicon, relation, sentence):
 
 
 def test_a_premise_names_what_its_pronoun_stands_for(lexicon):
-    evidence = Evidence("It bought Zeta Inc.", "Acme Corp", "buy", "Zeta Inc", [0, 2, 10, 18])
+    evidence = Evidence("Today, it bought Zeta Inc, he said.", "Acme Corp", "buy", "Zeta Inc", [7, 9, 17, 25, 10, 16])
     assert premise(evidence, lexicon) == "Acme Corp bought Zeta Inc."

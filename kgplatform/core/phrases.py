@@ -43,8 +43,8 @@ def _clause(text: str, lexicon: Lexicon) -> list[str]:
     if not words:
         return marker
     first, *rest = words
-    if rest == ["by"] and _is_participle(first, lexicon) and first != lexicon.verb_lemma(first):
-        return [*marker, "be", first, "by"]
+    if rest[-1:] == ["by"] and len(rest) < 3 and _is_participle(first, lexicon) and first != lexicon.verb_lemma(first):
+        return [*marker, "be", *words]
     # "found" is a verb of its own, and the past of "find": a form that is a lemma stays.
     verb = first if first in lexicon.verbs and first not in ("saw", "fell") else lexicon.verb_lemma(first)
     if verb not in lexicon.verbs and rest and rest[-1] in PREPOSITIONS and first in lexicon.nouns:

@@ -48,7 +48,7 @@ class GraphSettings(_Checked):
     threshold: float = 0.001  # the paper's delta: the least chain score of an edge
     match: str | None = None  # Cypher that returns the entity pairs to augment
     nli: str = DEFAULT_NLI
-    nli_budget: int = 20_000  # pairs of relations for the NLI model to judge; 0 keeps the chain's own scores
+    nli_budget: int = 14_000  # pairs of relations for the NLI model to judge; 0 keeps the chain's own scores
 
 
 @dataclass(frozen=True)
@@ -56,7 +56,7 @@ class PredictSettings(_Checked):
     model: str = "default"
     beta: float = 0.5  # the model's weight in its mixture with the graph
     threshold: float = 0.0  # the least probability of a link
-    per_fact: float = 0.1  # links to consider for each stated fact, best first
+    per_fact: float = 0.08  # links to consider for each stated fact, best first
     match: str | None = None  # Cypher that returns the entity pairs to predict for
     check: bool = True  # keep only the links that the NLI model finds in their evidence
     nli: str = DEFAULT_NLI
@@ -97,14 +97,14 @@ _RANGES: dict[str, tuple[float, float]] = {
 _CHOICES = {"method": GRAPH_METHODS, "model": MODELS}
 _BERT = "google-bert/bert-base-uncased"
 _FOR_MODEL: dict[str, dict[str, Any]] = {
-    "default": {},
-    "cooce": {},
+    "default": {"width": 128, "dropout": 0.3, "rate": 2e-3, "epochs": 3},
+    "cooce": {"negatives": 5_000, "rate": 1e-2, "epochs": 8},
     "conve": {"width": 200, "rate": 3e-3, "batch_size": 128, "epochs": 80, "patience": 3},
     "tucker": {"width": 200, "rate": 5e-4, "batch_size": 128, "epochs": 500, "patience": 3},
 }
 _FOR_PRESET: dict[str, dict[str, Any]] = {
     "cpu": {},
-    "gpu": {"encoder": _BERT, "fine_tune": True, "encoder_rate": 2e-5, "epochs": 4},
+    "gpu": {"encoder": _BERT, "fine_tune": True, "encoder_rate": 2e-5, "rate": 2e-3, "epochs": 4},
     "paper": {"encoder": _BERT, "fine_tune": True, "window": 40, "encoder_rate": 1e-6, "rate": 1e-4}
     | {"batch_size": 64, "negatives": 0, "epochs": 10, "patience": 10, "dropout": 0.1},
 }

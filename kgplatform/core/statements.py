@@ -5,7 +5,6 @@ from typing import NamedTuple
 from kgplatform.core.lexicon import Lexicon
 from kgplatform.core.names import name_words
 from kgplatform.core.phrases import PREPOSITIONS
-from kgplatform.core.records import Span
 from kgplatform.core.relation import MODALS
 
 _STATES = frozenset("own have control include contain belong consist know like love hate want need oppose".split())
@@ -30,7 +29,7 @@ class Evidence(NamedTuple):
     subject: str
     relation: str
     object: str
-    spans: list[int] | None
+    spans: list[int] | None  # start and end of the subject, the object and the relation
 
     @property
     def text(self) -> str:
@@ -53,16 +52,17 @@ def stand_ins(subject_type: str, object_type: str) -> tuple[str, str]:
 
 
 def premise(evidence: Evidence, lexicon: Lexicon) -> str:
-    """The evidence's sentence, with the name put in where it has only a pronoun or "the company"."""
+    """The part of the evidence's sentence that holds the triple, with names for pronouns and "the company"."""
     text, subject, relation, object_, spans = evidence
-    if not text:
-        return statement(subject, relation, object_, lexicon)
-    places: list[tuple[Span, str]] = [((spans[0], spans[1]), subject), ((spans[2], spans[3]), object_)] if spans else []
-    for (start, end), name in sorted(places, reverse=True):
-        phrase = text[start:end].lower()
+    if not text or not spans:
+        return text or statement(subject, relation, object_, lexicon)
+    start, end = min(spans), max(spans)
+    for first, last, name in sorted([(spans[0], spans[1], subject), (spans[2], spans[3], object_)], reverse=True):
+        phrase = text[first:last].lower()
         if len(phrase.split()) <= 2 and not any(word[:4] in phrase for word in name_words(name)):
-            text = text[:start] + name + ("'s" if phrase in ("its", "his", "their") else "") + text[end:]
-    return text
+            name += "'s" * (phrase in ("its", "his", "their"))
+            text, end = text[:first] + name + text[last:], end + len(name) - len(phrase)
+    return text[start:end].rstrip(".") + "."
 
 
 def _noun_phrase(name: str, lexicon: Lexicon) -> str:

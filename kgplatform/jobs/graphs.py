@@ -37,7 +37,7 @@ def build_graphs(context: Context, settings: GraphSettings) -> Run:
                 return same
         chosen = selected_pairs(edges.select_pairs(store, settings.match))
         _, dataset, predictor = train_links.load(context, model)
-        examples = np.flatnonzero(~dataset.mirrored)
+        examples = np.flatnonzero(dataset.rich[dataset.row] & ~dataset.mirrored)
         scorer = predictor.scorer(examples, np.ones(len(dataset.pair), bool))
         k = settings.k if settings.method == "cooce-aug-mc" else 0
         with context.progress.step("Walking the chain", len(examples), "mentions") as advance:

@@ -18,8 +18,8 @@ from kgplatform.loaders.files import STDIN, Source, sources
 from kgplatform.loaders.triples import read_aliases, read_triples
 from kgplatform.store import documents, projection
 
-_BATCH_SENTENCES = 8_000
-_BATCH_SECONDS = 15  # of parsing, which is all that an interruption can cost
+BATCH_SENTENCES = 12_000
+_BATCH_SECONDS = 30  # of parsing, which is all that an interruption can cost
 _LOOKUP_DOCUMENTS = 200
 
 
@@ -105,7 +105,7 @@ def _batches(parts: Iterator[Part], report: Ingested, advance: Advance) -> Itera
         report.mentions += sum(len(sentence.mentions) for sentence in sentences)
         advance(len(sentences))
         size += len(sentences) + 1
-        if size >= _BATCH_SENTENCES or time.monotonic() - started > _BATCH_SECONDS:
+        if size >= BATCH_SENTENCES or time.monotonic() - started > _BATCH_SECONDS:
             yield batch
             batch, size, started = [], 0, time.monotonic()
     if batch:
@@ -147,9 +147,9 @@ def _triple_parts(context: Context, source: Source, report: Ingested) -> Iterato
             pass
         report.replaced += 1
     rows = read_triples(source, lambda: context.lexicon)
-    number, sentences = 0, list(islice(rows, _BATCH_SENTENCES))
+    number, sentences = 0, list(islice(rows, BATCH_SENTENCES))
     while sentences:
-        following = list(islice(rows, _BATCH_SENTENCES))
+        following = list(islice(rows, BATCH_SENTENCES))
         report.read += len(sentences)
         if number >= done:
             yield Part(document, digest, number, not following, sentences)

@@ -12,13 +12,13 @@ from kgplatform.jobs import train_links
 from kgplatform.jobs.context import Context
 from kgplatform.jobs.graphs import selected_pairs
 from kgplatform.models.entailment.edges import edge_matrix
-from kgplatform.models.links.candidates import Candidates, in_doubt, propose
+from kgplatform.models.links.candidates import Candidates, in_doubt, propose, worth_reading
 from kgplatform.models.links.dataset import Dataset
 from kgplatform.store import edges
 from kgplatform.store.runs import Run, current_run, recorded, revision
 
 _ACCEPTED = 0.9
-_MIN_CHECKS = 500
+_MIN_BUDGET = 500
 
 
 def predict(context: Context, settings: PredictSettings) -> Run:
@@ -33,13 +33,8 @@ def predict(context: Context, settings: PredictSettings) -> Run:
             context.progress.note("The predictions are up to date.")
             return current
         selection = edges.select_pairs(store, settings.match)
-        chosen = selected_pairs(selection)
-        links = _links(context, model, graph, chosen, settings)
-        metrics = {
-            "links": len(links),
-            "pairs": len(np.unique(chosen)),
-            "scored_facts": _score_facts(context, model, chosen),
-        }
+        links, pairs = _links(context, model, graph, selected_pairs(selection), settings)
+        metrics = {"links": len(links), "pairs": len(pairs), "scored_facts": _score_facts(context, model, pairs)}
         with context.progress.step("Writing predictions"):
             if current and settings.match is not None:
                 edges.write_predictions(store, current, links, replacing=selection)
@@ -53,22 +48,23 @@ def predict(context: Context, settings: PredictSettings) -> Run:
 
 def _links(
     context: Context, model: Run, graph: Run | None, chosen: Array, settings: PredictSettings
-) -> list[edges.Prediction]:
+) -> tuple[list[edges.Prediction], Array]:
+    """The links, and the pairs that the model read."""
     saved, dataset, predictor = train_links.load(context, model)
-    corpus = dataset.corpus
-    examples = np.flatnonzero(np.isin(dataset.pair, np.setdiff1d(chosen, in_doubt(corpus)))[dataset.row])
-    if not len(examples):
-        return []
     weights = edge_matrix(edges.read_entailments(context.store, graph) if graph else [], dataset.labels)
+    budget, doubted = max(int(settings.per_fact * len(chosen)), _MIN_BUDGET), in_doubt(dataset.corpus)
+    pairs = worth_reading(dataset, chosen, doubted, weights, budget)
+    examples = np.flatnonzero(np.isin(dataset.pair, np.setdiff1d(pairs, doubted))[dataset.row])
+    if not len(examples):
+        return [], pairs
     scorer = predictor.scorer(examples, np.ones(len(dataset.pair), bool))
     with context.progress.step("Proposing links"):
         batches = propose(dataset, examples, scorer, weights, settings.beta, saved.calibration)
         found = Candidates(*map(np.concatenate, zip(*batches, strict=True)))
-    stored = np.isin(dataset.labels.ids[found.relation], list(corpus.relations))  # a stale model knows others too
+    stored = np.isin(dataset.labels.ids[found.relation], list(dataset.corpus.relations))  # a stale model knows others
     best = np.argsort(-found.mixture, kind="stable")
-    best = best[(stored & (found.probability >= settings.threshold))[best]]
-    best = best[: max(int(settings.per_fact * len(chosen)), _MIN_CHECKS)]
-    return _checked(context, dataset, Candidates(*(column[best] for column in found)), settings)
+    best = best[(stored & (found.probability >= settings.threshold))[best]][:budget]
+    return _checked(context, dataset, Candidates(*(column[best] for column in found)), settings), pairs
 
 
 def _checked(

@@ -1,5 +1,6 @@
 """The jars of Neo4j Community. They are GPL-3.0, so they are fetched and run as another process, never shipped."""
 
+import logging
 import os
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -22,6 +23,7 @@ def server_jars(progress: Progress) -> Path:
         if scratch:
             from jgo.maven import MavenContext
 
+            logging.getLogger("jgo").setLevel(logging.ERROR)  # it warns of sums that are checked here anyway
             mirror = os.environ.get("KGP_MAVEN_URL")
             context = MavenContext(
                 repo_cache=cached("maven"), remote_repos={"mirror": mirror} if mirror else None, timeout=120

@@ -57,10 +57,10 @@ def write_mentions(transaction: Statements, placed: Sequence[tuple[MentionRow, E
             (row.sentence, fact, row.wording, row.date, row.start, row.end, row.spans, *row.subject, *row.object)
         )
     transaction.run("mentions.create", relations=[(*relations[id_], mentions[id_]) for id_ in relations])
-    stored = set(transaction.value("facts.mark", ids=list(facts)))
-    rows = [
-        (id_, *ends, len(wordings), max(dates - {None}, default=None))
-        for id_, (*ends, wordings, dates) in facts.items()
-        if id_ not in stored
-    ]
-    transaction.run("facts.create", rows=rows)
+    stored = set(transaction.value("facts.stored", ids=list(facts)))
+    transaction.run("facts.mark", ids=list(stored))
+    by_subject: dict[int, list[tuple[Any, ...]]] = {}
+    for id_, (subject_id, *rest, wordings, dates) in facts.items():
+        if id_ not in stored:
+            by_subject.setdefault(subject_id, []).append((id_, *rest, len(wordings), max(dates - {None}, default=None)))
+    transaction.run("facts.create", subjects=list(by_subject.items()))

@@ -1,7 +1,7 @@
 """A natural language inference checkpoint, as a judge of entailment."""
 
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 
@@ -29,6 +29,9 @@ class Judge:
         labels = [i for i, label in model.config.id2label.items() if label.lower().startswith("entail")]
         if len(labels) != 1:
             raise InputError(f"{self.name} is no NLI model: none of its labels is entailment.")
+        for module in model.modules():
+            if type(module).__name__ == "DisentangledSelfAttention" and hasattr(module, "pos_ebd_size"):
+                module.register_forward_pre_hook(partial(_near_positions_only, module.pos_ebd_size), with_kwargs=True)
         return model.eval(), tokenizer, labels[0]
 
     @torch.inference_mode()
@@ -64,3 +67,12 @@ class Judge:
             lengths,
         )
         return rows[:, 0].astype(np.float32)
+
+
+def _near_positions_only(span: int, attention: Any, arguments: Any, keywords: dict[str, Any]) -> tuple[Any, Any]:
+    """DeBERTa scores every token against all 512 relative positions, where a sequence of n tokens has only 2n - 1.
+
+    Leaving out the others changes no result, and makes short pairs several times as fast.
+    """
+    attention.pos_ebd_size = near = min(arguments[0].shape[1], span)
+    return arguments, {**keywords, "rel_embeddings": keywords["rel_embeddings"][span - near : span + near]}

@@ -33,14 +33,14 @@ def paragraphs(text: str, left_out: Counter[str]) -> Iterator[str]:
     """Each paragraph on one line, with single spaces. What is left out is counted by reason."""
     for block in _BLANK_LINE.split(text):
         for lines in _unwrap([line for line in block.split("\n") if line.strip()]):
-            words = " ".join(lines).split()
-            paragraph = " ".join(words)
-            if _is_table(paragraph, len(words)):
-                left_out[TABLE] += 1
-            elif paragraph.isupper() or (len(words) > 3 and _is_title(paragraph)):
-                left_out[HEADING] += 1
-            else:
-                yield from _within_limit(paragraph, left_out)
+            for paragraph in _within_limit(" ".join(" ".join(lines).split()), left_out):
+                words = paragraph.count(" ") + 1
+                if _is_table(paragraph, words):
+                    left_out[TABLE] += 1
+                elif paragraph.isupper() or (words > 3 and _is_title(paragraph)):
+                    left_out[HEADING] += 1
+                else:
+                    yield paragraph
 
 
 def _unwrap(lines: list[str]) -> Iterator[list[str]]:

@@ -84,7 +84,11 @@ class Discourse:
         name = Referent(text, type_, NAME, gender)
         if type_ == "person" and len(words) == 1 and (shared := self._shared_surname(word)):
             name = Referent(f"{text} {shared}", type_, NAME, self._lexicon.genders[word.lower])
-        return self._known(word, name) or self._introduce(name)
+        if known := self._known(word, name):
+            return known
+        if title and gender == "f" and len(words) == 1:  # so that "Mrs. Lind" never joins her husband
+            return name._replace(text=parse.text[title.start : word.end])
+        return self._introduce(name)
 
     def _name_type(self, word: Word, text: str, words: tuple[str, ...]) -> str:
         if word.label == "COMPANY" or has_legal_form(text):
@@ -132,7 +136,7 @@ class Discourse:
             full
             for full in candidates.values()
             if not (place and (full.type != "person" or name.type != "person"))
-            and {full.gender, name.gender} != {"m", "f"}
+            and (full.gender == "f" if name.gender == "f" else full.gender != "f" or not name.gender)
         ]
         if len(fitting) == 1 and words not in self._bare:
             return fitting[0]

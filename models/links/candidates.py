@@ -44,6 +44,21 @@ def in_doubt(corpus: Corpus) -> Array:
     return np.unique(pair_ids(corpus.subject[marked], corpus.object[marked]))
 
 
+def worth_reading(dataset: Dataset, chosen: Array, doubted: Array, weights: sparse.csr_array, budget: int) -> Array:
+    """Of the chosen pairs: those with several relations, and the `budget` others whose relation entails most surely.
+
+    Most pairs have one mention, and encoding them all would cost more than the rest of a build.
+    """
+    prospect = np.zeros(len(dataset.pair))
+    np.maximum.at(prospect, dataset.row, weights.max(axis=1).toarray().ravel()[dataset.label])
+    prospect[np.isin(dataset.pair, doubted)] = -1
+    pairs, rows = np.unique(dataset.pair, return_index=True)
+    wanted, rich = np.isin(pairs, chosen), dataset.rich[rows]
+    others = np.flatnonzero(wanted & ~rich)
+    best = others[np.argsort(-prospect[rows[others]], kind="stable")[:budget]]
+    return np.concatenate([pairs[wanted & rich], pairs[best]])
+
+
 def propose(
     dataset: Dataset, examples: Array, scorer: Scorer, weights: sparse.csr_array, beta: float, calibration: Calibration
 ) -> Iterator[Candidates]:
