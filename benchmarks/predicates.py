@@ -29,5 +29,6 @@ for text_row, parse_row in zip(texts, parses, strict=True):
         round_trips += bool(reading) and to_predicate(reading[0], lexicon) == (released, reading[1])
 print(
     f"{sides:,} parsed sides. From their words to the released predicate: {matched / sides:.1%}, "
-    f"with the same first argument too: {ordered / sides:.1%}. From the predicate to text and back: {round_trips / sides:.1%}."
+    f"with the same first argument too: {ordered / sides:.1%}.\n"
+    f"From the predicate to text and back: {round_trips / sides:.1%}."
 )

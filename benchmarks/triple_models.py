@@ -143,9 +143,10 @@ def main(folder, epochs):
             started = time.perf_counter()
             score = fit(name, train, sizes, settings)
             seconds[side] = (time.perf_counter() - started) / epochs
+            ratio = seconds[side] / seconds["ours"]
             quality = f"MRR {mrr(score, valid, known, sizes[1]):.3f} after {epochs} epochs"
             print(
-                f"{name}, {side}: {seconds[side]:.1f} s an epoch ({seconds[side] / seconds['ours']:.1f}x ours), {quality}",
+                f"{name}, {side}: {seconds[side]:.1f} s an epoch ({ratio:.1f}x ours), {quality}",
                 flush=True,
             )
         if find_spec("pykeen"):

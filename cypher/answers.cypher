@@ -51,7 +51,8 @@ CALL (f) {
   RETURN s, m ORDER BY coalesce(m.date, date('0001-01-01')) DESC, s.id LIMIT 1
 }
 MATCH (d:Document)-[:CONTAINS]->(s)
-RETURN startNode(f).name AS subject, f.relation AS relation, endNode(f).name AS object, 1.0 AS score,
+RETURN startNode(f).name AS subject, f.relation AS relation, endNode(f).name AS object,
+       coalesce($scores[f.relation], 1.0) AS score,
        [s.text, m.subject, f.relation, m.object, m.spans + [m.start, m.end]] AS evidence, m.date AS date, d.id AS document;
 
 // name: predictions

@@ -39,6 +39,14 @@ RETURN collect(coalesce(head(COLLECT {
   RETURN [s.text, m.subject, r.text, m.object, m.spans + [m.start, m.end]]
 }), []));
 
+// name: examples
+UNWIND $ids AS id
+CALL (id) {
+  MATCH (s)-[f:FACT {relation_id: id}]->(o) USING INDEX f:FACT(relation_id)
+  RETURN s, o ORDER BY f.mentions DESC, f.id LIMIT 1
+}
+RETURN collect([id, s.name, o.name]);
+
 // name: all_pairs
 MATCH (a)-[:FACT]->(b)
 RETURN collect(a.id) AS subjects, collect(b.id) AS objects;

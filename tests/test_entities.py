@@ -1,4 +1,6 @@
-from kgplatform.core.entities import Alias, Resolver, Spelling
+from kgplatform.core.entities import Alias, Resolver, Spelling, entity_id
+from kgplatform.core.ids import fact_id, relation_id, sentence_id, wording_id
+from kgplatform.core.names import name_key
 
 
 def resolve(*rows, aliases=()):
@@ -42,3 +44,14 @@ def test_given_names_are_never_rewritten():
 def test_aliases_and_types_outrank_the_text():
     found = resolve(("Big Blue", "person", "name", 9), aliases=[Alias("IBM", "Big Blue", "organization")])
     assert found == {"Big Blue": ("IBM", "organization")}
+
+
+def test_the_ids_of_format_1():
+    """Stores hold these. If this fails, the change needs a new format and a migration."""
+    assert [
+        sentence_id("doc", 3),
+        relation_id("buy", "person", "thing"),
+        fact_id(1, 2, 3),
+        wording_id("A  b."),
+        entity_id(name_key("The U.S. Steel Corp.'s", "name")),
+    ] == [-8209674124314210839, 4865491973578233515, -5354580793949536810, 7462357773495441813, 2495902462938654780]

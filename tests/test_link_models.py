@@ -231,7 +231,7 @@ def test_training_stops_early_and_keeps_the_best_epoch(cache, tmp_path):
 
 def test_a_pair_never_counts_towards_its_own_features():
     dataset = dataset_of([(1, "buy", 2), (1, "own", 2), (1, "buy", 3), (1, "sue", 3)])
-    example = np.flatnonzero((dataset.label == label_of(dataset, "own")))
+    example = np.flatnonzero(dataset.label == label_of(dataset, "own"))
     counts = Counts(dataset, np.ones(4, bool))
     together, first, first_untyped, second, second_untyped = (f.toarray()[0] for f in counts.features(0, example))
     assert set(np.flatnonzero(first)) == {label_of(dataset, "buy"), label_of(dataset, "sue")}

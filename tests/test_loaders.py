@@ -135,7 +135,7 @@ def test_a_huge_document_is_refused(tmp_path):
     [
         (
             "a.html",
-            "<title>Deal</title><nav>Home</nav><h1>Deal</h1><p>AT&amp;T <b>bought</b>\nZeta.<script>x()</script><p>Two.",
+            "<title>Deal</title><nav>X</nav><h1>X</h1><p>AT&amp;T <b>bought</b>\nZeta.<script>x()</script><p>Two.",
         ),
         (
             "a.md",
@@ -171,7 +171,8 @@ def triples(lexicon):
 
 
 def test_a_table_of_triples(tmp_path, triples):
-    content = "Subject;Relation;Object;Subject Type;sentence\nC++;extend;C;/software/x;C++ greatly extends C\nNA;be in;null;;\nA;;B;;\n"
+    content = "Subject;Relation;Object;Subject Type;sentence\n"
+    content += "C++;extend;C;/software/x;C++ greatly extends C\nNA;be in;null;;\nA;;B;;\n"
     found, skipped = triples(tmp_path / "a.csv", content)
     assert found == [
         (("C++", "software"), "extend", ("C", "thing"), "extends"),

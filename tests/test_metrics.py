@@ -62,7 +62,7 @@ def test_calibration_recovers_the_true_rate():
 def test_carb_by_hand():
     gold = {"s": [("Ana", "is founder of", "Zeta in 1990"), ("Ana", "lives in", "Oslo")]}
     found = {"s": [("Ana Lind", "be founder of", "Zeta"), ("Ana", "founder", "Zeta"), ("Ana", "left", "Oslo")]}
-    # Five of the first triple's six words match, of seven gold words. The second is wholly right, and takes the pairing.
+    # Five of the first triple's six words match, of seven gold words. The second is all right, and is paired.
     assert carb.match(gold["s"][0], found["s"][0]) == pytest.approx((5 / 6, 5 / 7))
     assert carb.score(gold, found) == pytest.approx((1 / 3, 5 / 7 / 2))
     assert carb.match(("Ana", "said", "it rains"), ("it rains", "said", "Ana")) == (1, 1)

@@ -1,7 +1,7 @@
 """Answering a question from stated facts, entailments and predicted links."""
 
 import datetime
-from collections.abc import Iterator
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from difflib import get_close_matches
 from typing import NamedTuple
@@ -15,6 +15,7 @@ from kgplatform.jobs.context import Context
 from kgplatform.models.entailment.rescoring import ACCEPTED, Question, judge
 from kgplatform.store import answers
 from kgplatform.store.answers import Link, Side
+from kgplatform.store.connection import Connection
 from kgplatform.store.runs import current_run
 
 UNKNOWN = "?"
@@ -22,6 +23,8 @@ _KINDS = ("stated", "entailed", "predicted")
 _UNGRAPHED = 40  # relations that the NLI model is asked about, for one question
 _CHECKS_PER_ANSWER = 2
 _SUPPORTED = 0.5
+
+_Key = tuple[str, bool]  # a relation's text, and whether its facts run against the question
 
 
 class Answer(NamedTuple):
@@ -44,161 +47,122 @@ class Answers:
 
 def ask(context: Context, subject: str, relation: str, object_: str, limit: int, nli: str | None) -> Answers:
     """Every stated answer, and at most `limit` inferred ones, which the NLI model checks unless `nli` is None."""
-    subject, relation, object_ = (
-        " ".join(part.split()) if part is relation else part.strip() for part in (subject, relation, object_)
-    )
-    if [subject, relation, object_].count(UNKNOWN) > 1 or not (subject and relation and object_):
+    parts = subject, relation, object_ = subject.strip(), " ".join(relation.split()), object_.strip()
+    if parts.count(UNKNOWN) > 1 or not all(parts):
         raise InputError("A question has a subject, a relation and an object, of which at most one is ?.")
     store, found = context.store, Answers()
-    ends = [None if name == UNKNOWN else answers.find_entities(store, name) for name in (subject, object_)]
-    for name, ids in zip((subject, object_), ends, strict=True):
+    side = Side(*(None if name == UNKNOWN else answers.find_entities(store, name) for name in (subject, object_)))
+    for name, ids in zip((subject, object_), side, strict=True):
         if ids == []:
             found.notes.append(_unknown("entity", name, answers.near_entities(store, name)))
     if found.notes:
         return found
-    question = _Question(context, ends[0], ends[1], limit, nli)
-    found.rows = question.between() if relation == UNKNOWN else question.answer(relation)
-    if not found.rows and relation != UNKNOWN and not answers.is_relation(store, [relation, question.text]):
-        found.notes.append(
-            _unknown("relation", relation, get_close_matches(question.text, answers.common_relations(store), 5))
-        )
-    found.rows.sort(
-        key=lambda row: (_KINDS.index(row.kind), -(row.date or datetime.date.min).toordinal(), -row.score, row[:3])
-    )
+    if relation == UNKNOWN:
+        found.rows = _between(store, side, limit)
+    else:
+        question = _Question(context, side, relation, nli)
+        found.rows = question.answers(limit)
+        if not found.rows and not answers.is_relation(store, [relation, question.text]):
+            near = get_close_matches(question.text, answers.common_relations(store), 5)
+            found.notes.append(_unknown("relation", relation, near))
+    found.rows.sort(key=_rank)
     return found
 
 
+def _between(store: Connection, side: Side, limit: int) -> list[Answer]:
+    sides = (side, side.turned())
+    stated = [_answer(link, "stated") for way in sides for link in answers.facts(store, way, None)]
+    known = {row[:3] for row in stated}
+    predicted = [link for way in sides for link in answers.predictions(store, way, None) if link[:3] not in known]
+    return stated + [_answer(link, "predicted") for link in predicted[:limit]]
+
+
 class _Question:
-    def __init__(
-        self, context: Context, subjects: list[int] | None, objects: list[int] | None, limit: int, nli: str | None
-    ) -> None:
-        self._context, self._store = context, context.store
-        self._subjects, self._objects, self._limit, self._nli = subjects, objects, limit, nli
-        self.text = ""
+    """A question that names its relation."""
 
-    def between(self) -> list[Answer]:
-        sides = [Side(self._subjects, self._objects), Side(self._objects, self._subjects)]
-        stated = [_answer(link, "stated", 1.0) for side in sides for link in answers.facts(self._store, side, None)]
-        predicted = (link for side in sides for link in answers.predictions(self._store, side, None))
-        return (
-            stated
-            + [
-                _answer(link, "predicted", link.score)
-                for link in predicted
-                if not any(link[:3] == row[:3] for row in stated)
-            ][: self._limit]
-        )
+    def __init__(self, context: Context, side: Side, phrase: str, nli: str | None) -> None:
+        self._context, self._store, self._lexicon, self._nli = context, context.store, context.lexicon, nli
+        self.text, passive = normal_form(phrase, self._lexicon)
+        self._as_typed = (phrase, passive)
+        forward = side.turned() if passive else side
+        self._sides = {False: forward, True: forward.turned()}
 
-    def answer(self, phrase: str) -> list[Answer]:
-        store, lexicon = self._store, self._context.lexicon
-        self.text, passive = normal_form(phrase, lexicon)
-        forward = Side(self._objects, self._subjects) if passive else Side(self._subjects, self._objects)
-        sides = {False: forward, True: Side(forward.objects, forward.subjects)}
+    def answers(self, limit: int) -> list[Answer]:
         held = {
             (relation, turned): count
-            for turned in sides
-            for relation, count in answers.relations_of(store, sides[turned]).items()
+            for turned, side in self._sides.items()
+            for relation, count in answers.relations_of(self._store, side).items()
         }
-        same = {
-            (r.text, turned)
-            for r, turned in held
-            if normal_form(r.text, lexicon) == (self.text, turned) or (r.text, turned) == (phrase, passive)
-        }
-        found: dict[tuple[str, str], Answer] = {}
-        for link, _, turned in self._facts(sides, dict.fromkeys(same, 1.0), None):
-            found.setdefault(
-                (link.object, link.subject) if turned else (link.subject, link.object), _answer(link, "stated", 1.0)
-            )
-        if self._limit:
-            asked = parse_relation(self.text)
-            usable = {
-                key: count
-                for key, count in held.items()
-                if (key[0].text, key[1]) not in same and may_lead_to(parse_relation(key[0].text), asked)
-            }
-            inferred = [
-                *self._entailed(sides, usable, found),
-                *(_answer(link, "predicted", link.score) for link in answers.predictions(store, forward, self.text)),
+        same = {(relation.text, turned): 1.0 for relation, turned in held if self._is_asked(relation.text, turned)}
+        found = {_pair(link, turned): _answer(link, "stated") for link, turned in self._facts(same, None)}
+        if limit:
+            room, asked = len(found) + limit, parse_relation(self.text)
+            others = [
+                (relation, turned)
+                for relation, turned in sorted(held, key=lambda key: (-held[key], key))
+                if (relation.text, turned) not in same and may_lead_to(parse_relation(relation.text), asked)
             ]
-            room = len(found) + self._limit
-            for row in inferred:
+            facts = self._facts(self._premises(others), len(found) + limit * _CHECKS_PER_ANSWER)
+            entailed = self._checked(
+                [fact for fact in facts if _pair(*fact) not in found][: limit * _CHECKS_PER_ANSWER]
+            )
+            predicted = answers.predictions(self._store, self._sides[False], self.text)
+            for row in [*entailed, *(_answer(link, "predicted") for link in predicted)]:
                 if len(found) < room:
                     found.setdefault((row.subject, row.object), row)
         return list(found.values())
 
-    def _facts(
-        self, sides: dict[bool, Side], scores: dict[tuple[str, bool], float], limit: int | None
-    ) -> Iterator[tuple[Link, float, bool]]:
-        for turned, side in sides.items():
-            if texts := {text: score for (text, reversed_), score in scores.items() if reversed_ == turned}:
-                for link in answers.facts(self._store, side, texts, limit):
-                    yield link, texts[link.relation], turned
+    def _is_asked(self, text: str, turned: bool) -> bool:
+        """The user's own triples may have an inflected relation too."""
+        return (text, turned) == self._as_typed or normal_form(text, self._lexicon) == (self.text, turned)
 
-    def _entailed(
-        self,
-        sides: dict[bool, Side],
-        held: dict[tuple[TypedRelation, bool], int],
-        stated: dict[tuple[str, str], Answer],
-    ) -> list[Answer]:
-        scores = self._premises(held)
-        checks = self._limit * _CHECKS_PER_ANSWER
-        candidates: list[tuple[Link, bool, Answer]] = []
-        for link, score, turned in sorted(self._facts(sides, scores, checks + len(stated)), key=lambda row: -row[1]):
-            subject, object_ = (link.object, link.subject) if turned else (link.subject, link.object)
-            if (subject, object_) not in stated and len(candidates) < checks:
-                candidates.append(
-                    (
-                        link,
-                        turned,
-                        _answer(link, "entailed", score)._replace(subject=subject, relation=self.text, object=object_),
-                    )
-                )
-        if not self._nli or not candidates:
-            return [row for _, _, row in candidates]
-        lexicon, pairs = self._context.lexicon, []
-        for link, turned, _ in candidates:
-            first, second = (link.evidence.subject, link.evidence.object)[:: -1 if turned else 1]
-            pairs.append((premise(link.evidence, lexicon), statement(first, self.text, second, lexicon)))
-        verdicts = self._context.judge(self._nli).entails(pairs)
-        return [row for (_, _, row), verdict in zip(candidates, verdicts, strict=True) if verdict >= _SUPPORTED]
+    def _facts(self, scores: Mapping[_Key, float], limit: int | None) -> list[tuple[Link, bool]]:
+        """The facts of the given relations, best first, each with its relation's score."""
+        found = []
+        for turned, side in self._sides.items():
+            if texts := {text: score for (text, against), score in scores.items() if against == turned}:
+                found += [(link, turned) for link in answers.facts(self._store, side, texts, limit)]
+        return sorted(found, key=lambda fact: -fact[0].score)
 
-    def _premises(self, held: dict[tuple[TypedRelation, bool], int]) -> dict[tuple[str, bool], float]:
-        """How strongly each of the entity's relations entails the one asked: by the graph, or else by the NLI model."""
-        graph = current_run(self._store, "graphs")
-        edges, graphed = (
-            answers.premises_of(self._store, graph.id, self.text, {r.text for r, _ in held}) if graph else ({}, set())
-        )
-        scores = {(r.text, turned): edges[r.text, turned] for r, turned in held if (r.text, turned) in edges}
-        ungraphed = [
-            key for key in sorted(held, key=lambda key: (-held[key], key)) if not edges or key[0].text not in graphed
-        ]
-        questions = list(
-            {(r.text, turned): Question(r, self.text, turned) for r, turned in reversed(ungraphed)}.values()
-        )[-_UNGRAPHED:]
+    def _premises(self, held: list[tuple[TypedRelation, bool]]) -> dict[_Key, float]:
+        """How surely each of the entity's relations entails the one asked: by the graph, or else by the NLI model."""
+        graph, texts = current_run(self._store, "graphs"), {relation.text for relation, _ in held}
+        edges, graphed = answers.premises_of(self._store, graph.id, self.text, texts) if graph else ({}, set())
+        scores = {key: score for key, score in edges.items() if key[0] in texts}
+        questions: dict[_Key, Question] = {}
+        for relation, turned in held:
+            if not (edges and relation.text in graphed) and len(questions) < _UNGRAPHED:
+                questions.setdefault((relation.text, turned), Question(relation, self.text, turned))
         if self._nli and questions:
-            verdicts = judge(questions, self._context.judge(self._nli).entails, self._context.lexicon)
-            scores.update(
-                {
-                    (q.premise.text, q.reversed): score
-                    for q, score in zip(questions, verdicts.tolist(), strict=True)
-                    if score >= ACCEPTED
-                }
-            )
+            verdicts = judge(list(questions.values()), self._context.judge(self._nli).entails, self._lexicon).tolist()
+            scores.update({key: score for key, score in zip(questions, verdicts, strict=True) if score >= ACCEPTED})
         return scores
 
+    def _checked(self, facts: list[tuple[Link, bool]]) -> list[Answer]:
+        """The answers that the facts entail, less those that the NLI model does not find in the evidence."""
+        rows, pairs = [], []
+        for link, turned in facts:
+            subject, object_ = _pair(link, turned)
+            rows.append(_answer(link, "entailed")._replace(subject=subject, relation=self.text, object=object_))
+            first, second = (link.evidence.subject, link.evidence.object)[:: -1 if turned else 1]
+            pairs.append((premise(link.evidence, self._lexicon), statement(first, self.text, second, self._lexicon)))
+        if not self._nli or not rows:
+            return rows
+        verdicts = self._context.judge(self._nli).entails(pairs)
+        return [row for row, verdict in zip(rows, verdicts, strict=True) if verdict >= _SUPPORTED]
 
-def _answer(link: Link, kind: str, score: float) -> Answer:
-    return Answer(
-        link.subject,
-        link.relation,
-        link.object,
-        kind,
-        score,
-        link.evidence.text,
-        link.date,
-        link.document,
-        link.evidence.relation,
-    )
+
+def _pair(link: Link, turned: bool) -> tuple[str, str]:
+    return (link.object, link.subject) if turned else (link.subject, link.object)
+
+
+def _answer(link: Link, kind: str) -> Answer:
+    subject, relation, object_, score, evidence, date, document = link
+    return Answer(subject, relation, object_, kind, score, evidence.text, date, document, evidence.relation)
+
+
+def _rank(row: Answer) -> tuple[object, ...]:
+    return _KINDS.index(row.kind), -(row.date or datetime.date.min).toordinal(), -row.score, row[:3]
 
 
 def _unknown(what: str, name: str, near: list[str]) -> str:

@@ -72,5 +72,6 @@ def _rescored(context: Context, chain: Iterable[Entailment], settings: GraphSett
             lambda pairs: judge.entails_many(pairs, cache, context.progress, "Judging entailments"),
             context.lexicon,
             settings.nli_budget,
+            lambda ids: edges.read_examples(context.store, ids),
         )
     )

@@ -21,6 +21,9 @@ class Side(NamedTuple):
     subjects: list[int] | None
     objects: list[int] | None
 
+    def turned(self) -> "Side":
+        return Side(self.objects, self.subjects)
+
     def parameters(self) -> dict[str, Any]:
         outgoing = self.subjects is not None
         return {

@@ -75,6 +75,13 @@ def read_evidence(connection: Connection, mentions: Iterable[tuple[int, int]]) -
     return [Evidence(*row) if row else None for rows in found for row in rows]
 
 
+def read_examples(connection: Connection, relations: Iterable[int]) -> dict[int, tuple[str, str]]:
+    """The subject and object of each relation's most-mentioned fact."""
+    return {
+        id_: (subject, object_) for id_, subject, object_ in connection.value("edges.examples", ids=list(relations))
+    }
+
+
 def select_pairs(connection: Connection, match: str | None) -> Selection:
     """The pairs to augment: those with a fact, or those that the user's read-only query returns."""
     if match is None:

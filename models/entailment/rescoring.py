@@ -8,14 +8,16 @@ import numpy as np
 
 from kgplatform.core.corpus import Array, TypedRelation
 from kgplatform.core.lexicon import Lexicon
+from kgplatform.core.phrases import PREPOSITIONS
 from kgplatform.core.records import Entailment
 from kgplatform.core.relation import may_lead_to, parse_relation
 from kgplatform.core.statements import stand_ins, statement
 from kgplatform.models.entailment.edges import typed_as
 
 Entails = Callable[[Sequence[tuple[str, str]]], Array]
+Examples = Mapping[int, tuple[str, str]]  # the subject and object of a fact, by its relation's id
 
-ACCEPTED = 0.8
+ACCEPTED = 0.9
 _FROM_CHAIN = 8
 _FROM_WORDING = 8
 _MIN_MENTIONS = 3
@@ -30,30 +32,51 @@ class Question(NamedTuple):
     reversed: bool
 
 
-def judge(questions: Sequence[Question], entails: Entails, lexicon: Lexicon) -> Array:
-    """The probability of each entailment.
+def judge(questions: Sequence[Question], entails: Entails, lexicon: Lexicon, examples: Examples | None = None) -> Array:
+    """The probability of each entailment, for made-up arguments of the premise's types.
 
-    NLI models are lax about who does what to whom. So what passes is asked again with the hypothesis's arguments
-    exchanged, and fails if that order does clearly better; a reversed edge also needs its premise to be symmetric
-    or its own order to do clearly better.
+    NLI models are lax about who does what to whom, so what passes is asked again. A reversed edge fails as far as
+    the plain order passes too, unless both relations are symmetric; and any edge must hold of a real example.
     """
-    scores = entails([_sentences(question, lexicon) for question in questions])
-    passed = np.flatnonzero(scores >= ACCEPTED).tolist()
-    turned = [questions[i]._replace(reversed=not questions[i].reversed) for i in passed]
-    for i, other in zip(passed, entails([_sentences(question, lexicon) for question in turned]).tolist(), strict=True):
-        if questions[i].reversed and not _symmetric(questions[i]):
-            scores[i] *= 1 - other
+    scores = np.zeros(len(questions), np.float32)
+
+    def asked(chosen: list[int], turn: bool = False, real: Examples | None = None) -> Array:
+        return entails([_sentences(questions[i], turn, real, lexicon) for i in chosen])
+
+    sound = [i for i, question in enumerate(questions) if not changes_roles(question)]
+    scores[sound] = asked(sound)
+    turned = [i for i in sound if scores[i] >= ACCEPTED and questions[i].reversed and not _symmetric(questions[i])]
+    scores[turned] *= 1 - asked(turned, turn=True)
+    passed = [i for i in sound if scores[i] >= ACCEPTED and examples and questions[i].premise.id in examples]
+    scores[passed] = np.minimum(scores[passed], asked(passed, real=examples))
     return scores
+
+
+def changes_roles(question: Question) -> bool:
+    """Whether the hypothesis is about another party: what one sells is not whom one sells to.
+
+    NLI models accept these for their shared words, and link a bare "is" with nearly anything.
+    """
+    first, second = (parse_relation(text).base.split() for text in (question.premise.text, question.hypothesis))
+    if ["be"] in (first, second):
+        return first not in (["become"], ["remain"])
+    ends = [
+        words[-1] if words[-1] in PREPOSITIONS and words[-2:] != ["take", "over"] else "" for words in (first, second)
+    ]
+    if question.reversed or ends[0] == ends[1]:
+        return False
+    same_verb = first[0] == second[0] != "be" and max(len(first), len(second)) == 2
+    return same_verb or (second[0] != "be" and ends in (["", "to"], ["", "from"], ["to", ""], ["from", ""]))
 
 
 def _symmetric(question: Question) -> bool:
     return all(text.endswith((" with", "meet", "marry")) for text in (question.premise.text, question.hypothesis))
 
 
-def _sentences(question: Question, lexicon: Lexicon) -> tuple[str, str]:
+def _sentences(question: Question, turn: bool, examples: Examples | None, lexicon: Lexicon) -> tuple[str, str]:
     premise, hypothesis, reversed_ = question
-    names = stand_ins(premise.subject_type, premise.object_type)
-    first, second = names[::-1] if reversed_ else names
+    names = examples[premise.id] if examples else stand_ins(premise.subject_type, premise.object_type)
+    first, second = names[::-1] if reversed_ != turn else names
     return statement(names[0], premise.text, names[1], lexicon), statement(first, hypothesis, second, lexicon)
 
 
@@ -64,6 +87,7 @@ def rescore(
     entails: Entails,
     lexicon: Lexicon,
     budget: int,
+    examples: Callable[[set[int]], Examples],
 ) -> Iterator[Entailment]:
     """The edges that the NLI model accepts, among the chain's best and the relations nearest in wording.
 
@@ -85,8 +109,9 @@ def rescore(
             support[premise.text][hypothesis.text, edge.reversed] += lift
     texts = [text for text, count in mentions.most_common() if count >= _MIN_MENTIONS]
     questions = _questions([by_text[text][0] for text in texts], support, embed, budget)
+    verdicts = judge(questions, entails, lexicon, examples({question.premise.id for question in questions}))
     typed = {relation[1:]: relation.id for relation in relations}
-    for (premise, text, reversed_), nli in zip(questions, judge(questions, entails, lexicon).tolist(), strict=True):
+    for (premise, text, reversed_), nli in zip(questions, verdicts.tolist(), strict=True):
         for relation in by_text[premise.text] if nli >= ACCEPTED else ():
             if (target := typed.get(typed_as(relation, text, reversed_))) is not None:
                 walk = local.get((relation.id, target, reversed_))

@@ -5,7 +5,8 @@ from collections.abc import Collection
 from kgplatform.core.lexicon import Lexicon
 from kgplatform.core.records import MAX_NAME, NAME, NOUN, PRONOUN, UNTYPED, Argument, Span
 from kgplatform.models.extraction import vocabulary as v
-from kgplatform.models.extraction.references import is_the_company, label_type
+from kgplatform.models.extraction.naming import label_type
+from kgplatform.models.extraction.references import is_the_company
 from kgplatform.models.extraction.spans import phrase_span
 from kgplatform.models.extraction.words import Parse, Word
 

@@ -17,7 +17,7 @@ _DEGREES = frozenset({"more", "less", "too"})
 def add_clause(triples: Triples, verb: Word) -> None:
     if verb.dep in _CLAUSES:
         stance, subject, _, _ = triples.stances.of(verb)
-        if stance is not None and subject:
+        if stance is not None and subject and subject.tag != "VBG":
             gerund = bool(stance) and stance[-1] in GERUND_PREPOSITIONS  # "be accused of buying"
             if not gerund or verb.lower.endswith("ing"):
                 _Verb(triples, verb, subject, verb.lower if gerund else verb.lemma).add()
@@ -108,11 +108,9 @@ class _Verb:
     def _passive(self) -> None:
         """With an agent it is made active, unless the marker is about the patient: "refused to be bought by"."""
         triples, passive = self._triples, self._as_passive()
-        agent = next(
-            (o for o in self._obliques if o.text == "by" and o.object.label not in (*TIMES, "PERCENT", "MONEY")), None
-        )
+        agent = next((o for o in self._obliques if o.text == "by" and _can_act(o.object)), None)
         if agent and all(word.lemma in v.RAISING or word.lemma in v.INTENTS for word in self._clause.governors):
-            self._obliques.remove(agent)
+            self._obliques = [o for o in self._obliques if o is not agent and (o.object.is_name or o.object.label)]
             active = self._link._replace(around=tuple(word for word in self._link.around if word.dep != "auxpass"))
             for patient in self._subject.conjuncts():
                 if not triples.add_stake(agent.object.conjuncts(), active, patient):
@@ -158,6 +156,8 @@ class _Verb:
             self._other_parties(object_, extra)
         elif object_.lemma in v.EVENT_NOUNS and verb.lemma in v.COMPLETING and obliques(object_):
             pass  # "completed the purchase of B" is the purchase, which the rule for event nouns adds
+        elif triples.arguments.is_plain_noun(object_) and (verb.child("oprd") or len(verb.all("dobj")) > 1):
+            pass  # "called the decision an error" is not calling the decision
         elif triples.arguments.is_plain_noun(object_):
             self._common_object(object_, [o for o in extra if o.object.label not in TIMES], bool(datives))
         else:
@@ -212,3 +212,13 @@ class _Verb:
             price = oblique.object.label == "MONEY" or (oblique.text == "for" and oblique.object.child("nummod"))
             if oblique.object.is_name or price or oblique.text in ("as", ""):
                 self._triples.add([object_], link.through(oblique), oblique.object.conjuncts())
+
+
+def _can_act(noun: Word) -> bool:
+    """Not as in "by Monday", "by 5 pct" or "by phone"."""
+    means = noun.tag == "NN" and not noun.children
+    return (
+        noun.label not in (*TIMES, "PERCENT", "MONEY")
+        and noun.lower != "pct"
+        and not (means and noun.lemma not in ("police", "government"))
+    )

@@ -41,7 +41,7 @@ class Extractor:
                     try:
                         discourse.read(parse)
                         found.sentences.append(Sentence(parse.text, self._mentions(parse)))
-                    except RecursionError:  # hundreds of nested clauses
+                    except Exception:  # whatever one odd tree does to the rules, it must not end a run over a corpus
                         found.left_out[UNPARSABLE] += 1
         return extractions
 

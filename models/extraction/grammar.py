@@ -66,7 +66,8 @@ def is_condition(verb: Word) -> bool:
 def is_negated(noun: Word) -> bool:
     if noun.first_conjunct().has(v.NEGATIVE_DETERMINERS) or noun.lower in v.NEGATIVE_PRONOUNS:
         return True
-    return (noun.has({"not"}) and not noun.has({"only", "just"})) or (noun.has({"few"}) and not noun.has({"a", "the"}))
+    excluded = noun.has({"not"}) and not noun.has({"only", "just"}) and not noun.child("relcl")
+    return excluded or (noun.has({"few"}) and not noun.has({"a", "the"}))
 
 
 def is_presupposed(word: Word) -> bool:

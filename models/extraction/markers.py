@@ -25,6 +25,8 @@ def own_marker(verb: Word) -> Stance:
             marker.append(v.HEDGES[word.lower])
     if verb.dep == "conj" and verb.head.has({"nor"}) and "not" not in marker and verb.child(*SUBJECTS):
         marker.append("not")
+    if "may" in marker[1:] and marker[0] in MODALS:  # "would probably"
+        marker = ["may", *(word for word in marker if word == "not")]
     if set(marker) <= {"not"}:
         if _is_conditional(verb):
             marker.insert(0, "may")

@@ -59,7 +59,8 @@ def _add_role(triples: Triples, name: Word, role: Word) -> None:
     link = Link((), " ".join(["be", *ranks, v.TITLES.get(role.lower.rstrip("."), role.lemma)]), (role,))
     holders = [o for o in obliques(role) if o.text in ("of", "for", "at", "to", "in", "from", "with")]
     owners = [word for word in modifiers if word.dep == "poss" and word.referent]
-    owners += [word for word in modifiers if role.dep != "appos" and _type(word) in ("organization", "location")]
+    employers = ("organization", "location") if _type(name) == "person" else ("organization",)
+    owners += [word for word in modifiers if role.dep != "appos" and _type(word) in employers]
     if holders:
         link = link._replace(around=tuple(word for child in modifiers for word in child.subtree()))
         triples.add(

@@ -1,28 +1,16 @@
-"""What names and pronouns stand for within one document. A reference is resolved only if nothing competes for it."""
+"""What pronouns and "the company" stand for. A reference is resolved only if nothing competes for it."""
 
-from collections import defaultdict
 from collections.abc import Iterable
 
 from kgplatform.core.lexicon import Lexicon
-from kgplatform.core.names import has_legal_form, name_words
 from kgplatform.core.records import NAME, NOUN, UNTYPED
 from kgplatform.models.extraction import vocabulary as v
-from kgplatform.models.extraction.grammar import SUBJECTS, is_title
+from kgplatform.models.extraction.grammar import SUBJECTS
+from kgplatform.models.extraction.naming import Names
 from kgplatform.models.extraction.words import Parse, Referent, Word
 
-_TYPES = {
-    **dict.fromkeys(["ORG", "COMPANY"], "organization"),
-    **dict.fromkeys(["GPE", "LOC"], "location"),
-    **dict.fromkeys(["DATE", "TIME"], "time"),
-    **{"PERSON": "person", "NORP": "people", "FAC": "building", "PRODUCT": "product", "EVENT": "event"},
-    **{"WORK_OF_ART": "art", "LAW": "law", "LANGUAGE": "language", "MONEY": "finance"},
-}
 _GENDERS = {**dict.fromkeys(["he", "him", "his"], "m"), **dict.fromkeys(["she", "her"], "f")}
 _INSTITUTIONS = frozenset("organization government government_agency military location".split())
-
-
-def label_type(word: Word) -> str | None:
-    return _TYPES.get(word.label)
 
 
 class Discourse:
@@ -30,14 +18,11 @@ class Discourse:
 
     def __init__(self, lexicon: Lexicon) -> None:
         self._lexicon = lexicon
-        self._short: dict[tuple[str, ...], dict[tuple[str, ...], Referent]] = defaultdict(dict)
-        self._bare: set[tuple[str, ...]] = set()  # short names that were used before any full one
+        self._names = Names(lexicon)
         self._previous: list[Word] = []  # the words of the last sentence that refer to something
 
     def read(self, parse: Parse) -> None:
-        for word in parse.words:
-            if word.is_name and not self._is_part_of_name(word):
-                word.referent = self._named(word, parse)
+        self._names.read(parse)
         seen: list[Word] = []
         for word in parse.words:
             if word.lower in _GENDERS or word.lower in ("it", "its", "they", "their"):
@@ -48,115 +33,6 @@ class Discourse:
                 seen.append(word)
         if seen:
             self._previous = seen
-
-    def _is_part_of_name(self, word: Word) -> bool:
-        head = word.head
-        if word.dep != "compound" or not head.is_name or head.label == "COMPANY":
-            return False
-        return not (word.label and (head.label == "PERSON" or is_title(head, self._lexicon)) and word.label != "PERSON")
-
-    def _named(self, word: Word, parse: Parse) -> Referent:
-        first = word
-        while (
-            word.label != "COMPANY"
-            and (before := first.before)
-            and before.head in (first, word)
-            and before.is_name
-            and self._is_part_of_name(before)
-            and not (
-                is_title(before, self._lexicon)
-                and (word.label == "PERSON" or before.lower.rstrip(".") not in ("general",))
-            )
-            and not (word.label == "PERSON" and before.lower not in self._lexicon.genders)
-        ):
-            first = before
-        text = word.text if first is word else parse.text[first.start : word.end]
-        words = name_words(text)
-        title = (
-            first.before
-            if first.before and first.before.head is word and is_title(first.before, self._lexicon)
-            else None
-        )
-        gender = v.HONORIFICS.get(title.lower.rstrip("."), "") if title else ""
-        type_ = "person" if title and word.label != "COMPANY" else self._name_type(word, text, words)
-        if type_ == "person" and len(words) > 1:
-            gender = gender or self._lexicon.genders.get(words[0], "")
-        name = Referent(text, type_, NAME, gender)
-        if type_ == "person" and len(words) == 1 and (shared := self._shared_surname(word)):
-            name = Referent(f"{text} {shared}", type_, NAME, self._lexicon.genders[word.lower])
-        if known := self._known(word, name):
-            return known
-        if title and gender == "f" and len(words) == 1:  # so that "Mrs. Lind" never joins her husband
-            return name._replace(text=parse.text[title.start : word.end])
-        return self._introduce(name)
-
-    def _name_type(self, word: Word, text: str, words: tuple[str, ...]) -> str:
-        if word.label == "COMPANY" or has_legal_form(text):
-            return "organization"
-        if " ".join(words) in self._lexicon.places and (
-            word.label != "PERSON" or words[0] not in self._lexicon.genders
-        ):
-            return "location"
-        clause = word.head.child("ccomp") if word.dep == "nsubj" else None
-        if (
-            clause
-            and word.head.lemma in v.SPEECH
-            and any(s.lower == "it" for s in clause.all("nsubj"))
-            and clause.lemma in v.DEALING
-        ):
-            return "organization"
-        if label := label_type(word):
-            return label
-        if len(words) > 1 and words[0] in self._lexicon.genders and len(words) < 4:
-            return "person"
-        return (self._lexicon.nouns.get(words[-1]) if len(words) > 1 or word.has({"the"}) else None) or UNTYPED
-
-    def _shared_surname(self, word: Word) -> str | None:
-        """The surname that "Bill" takes in "Bill and Hillary Clinton"."""
-        partner = word.child("conj") or (word.head if word.dep in ("nmod", "compound") else None)
-        if partner and partner.label == "PERSON" and word.lower in self._lexicon.genders and word.has({"and"}):
-            given, _, surname = partner.text.rpartition(" ")
-            genders = {self._lexicon.genders.get(name.lower()) for name in (given, word.text)}
-            if given and None not in genders and genders not in ({"m"}, {"f"}) and (word.lower,) not in self._short:
-                return surname
-        return None
-
-    def _known(self, word: Word, name: Referent) -> Referent | None:
-        """The one earlier, fuller name that this one shortens."""
-        words = name_words(name.text)
-        candidates = self._short.get(words, {})
-        if has_legal_form(name.text) or word.label == "NORP":
-            return None
-        if words in candidates:
-            return candidates[words]
-        place = " ".join(words) in self._lexicon.places or (
-            word.label == "GPE" and word.head.lower in ("in", "at", "near")
-        )
-        fitting = [
-            full
-            for full in candidates.values()
-            if not (place and (full.type != "person" or name.type != "person"))
-            and (full.gender == "f" if name.gender == "f" else full.gender != "f" or not name.gender)
-        ]
-        if len(fitting) == 1 and words not in self._bare:
-            return fitting[0]
-        if not candidates and name.type == "person":
-            self._bare.add(words)
-        return None
-
-    def _introduce(self, name: Referent) -> Referent:
-        words = name_words(name.text)
-        shorts = []
-        if name.type == "person" and len(words) > 1:
-            full = words[:-1] if words[-1] in ("jr", "sr", "ii", "iii") else words
-            shorts = [words, full[-1:], full[:1], (full[0], full[-1])]
-        elif name.type == "organization" and (len(words) > 1 or has_legal_form(name.text)):
-            initials = "".join(word[0] for word in words if word not in ("of", "and", "the", "for"))
-            prefixes = range(1, len(words)) if has_legal_form(name.text) or words[0] not in self._lexicon.nouns else ()
-            shorts = [words, *(words[:size] for size in prefixes), *[(initials,)] * (len(initials) > 2)]
-        for short in shorts:
-            self._short[short].setdefault(words, name)
-        return name
 
     def _pronoun(self, word: Word, seen: list[Word]) -> Referent | None:
         if word.lower == "it" and _is_empty_it(word):

@@ -102,6 +102,8 @@ class Stances:
             if not is_finite(first) and first.dep != "conj":  # attached too low: it goes with a verb above
                 first = next((word for word in first.ancestors() if word.is_verb and is_finite(word)), first)
             clause = self._inherited(first, first.child(*SUBJECTS))._replace(governors=())
+        elif verb.tag == "VB" and first.tag in ("VBZ", "VBD") and not first.child("aux"):
+            return _LEFT_OUT  # it goes with some infinitive, and not with this verb
         else:  # it shares the first verb's auxiliaries too
             clause = self._inherited(first, first.child(*SUBJECTS)) if first.has({"but"}) else self.of(first)
         if subject:
@@ -165,13 +167,13 @@ class Stances:
         above = self.of(governor)
         governors = (*above.governors, governor, *filter(None, [adjective]))
         if verb.dep == "advcl" and not adjective:  # a purpose
-            marker = None if above.stance != () else ("may",) if subject else ("aim", "to")
+            marker = None if above.stance != () or governor.lemma == "be" else ("may",) if subject else ("aim", "to")
             return Clause(marker, subject or above.subject, governors)
         if verb.dep == "xcomp" and any(governor.start < prep.start < verb.start for prep in governor.all("prep")):
             return _LEFT_OUT  # "called on X to resign": who is to act is not certain
         object_ = None if adjective or governor.lemma == "promise" else subject or governor.child("dobj")
         marker = ("be", adjective.lower, "to") if adjective else self._governed(verb, governor, bool(object_))
-        return Clause(join(above.stance, marker), object_ or above.subject, governors)
+        return Clause(join(above.stance, marker), object_ or above.subject, governors, None if object_ else above.gap)
 
     def _governed(self, verb: Word, governor: Word, has_object: bool) -> Stance:
         """The marker that a verb gives its infinitive. "Managed to" gives none; a deal that is only begun keeps one."""
@@ -179,11 +181,8 @@ class Stances:
         if entailing and (verb.lemma not in v.DEALING or governor.lemma == "manage"):
             return ()
         if has_object or is_passive(governor):
-            return (
-                None
-                if has_object and governor.lemma == "use"
-                else ("be", self._lexicon.participle(governor.lemma), "to")
-            )
+            controls = not has_object or governor.lemma in v.CONTROLLING
+            return ("be", self._lexicon.participle(governor.lemma), "to") if controls else None
         if governor.lemma in ("go", "be") and governor.tag != "VBD":
             return ("will",)
         return ("not",) if governor.has({"yet"}) or verb.has({"yet"}) else (governor.lemma, "to")

@@ -31,6 +31,10 @@ FACT_NOUNS = _set("fact news announcement revelation disclosure confirmation pro
 IMPLICATIVE = _set("manage begin start continue happen proceed get come keep finish complete spend end")
 WEIGHING = _set("consider discuss contemplate explore study")
 CAUSATIVE = _set("force compel lead cause prompt")
+CONTROLLING = CAUSATIVE | _set(  # the verb's object is who acts: "urged B to sell"
+    "ask urge tell want expect allow order require encourage invite persuade convince enable permit authorize press "
+    "pressure push direct instruct advise warn challenge help need like get believe consider appoint hire choose"
+)
 RAISING = _set(
     "expect say believe think report rumour rumor schedule set suppose agree likely unlikely due seem appear be go"
 )
@@ -109,11 +113,12 @@ COPULAS = _set("be become remain stay seem appear prove feel look grow get")
 LIGHT_VERBS = _set("make take give have do declare hold pay put get reach file launch wage place play keep set lay")
 IDIOMS = _set(
     "course fact addition example instance turn general particular least all effect principle "
-    "part total exchange behalf return order"
+    "part total exchange behalf return order hand condition"
 )  # "in fact"
 
 # Deals.
 DEALING = _set("buy acquire purchase sell merge") | {"take over", "buy out"}
+CORPORATE = DEALING | _set("agree sign complete plan offer intend own terminate")  # "X said it agreed": X is a firm
 HOLDING = {"own": "own", "hold": "own", "have": "own", "control": "control", "take": "acquire", "obtain": "acquire"}
 RESIZING = _set("raise increase boost lift cut reduce lower trim retain keep build accumulate get gain receive")
 TRANSFERRING = _set("sell buy acquire purchase give send transfer lend lease license pay donate award grant receive")

@@ -62,9 +62,11 @@ def worth_reading(dataset: Dataset, chosen: Array, doubted: Array, weights: spar
 def propose(
     dataset: Dataset, examples: Array, scorer: Scorer, weights: sparse.csr_array, beta: float, calibration: Calibration
 ) -> Iterator[Candidates]:
-    """Each pair's best asserted relations whose bases it does not have yet, in either order."""
+    """Each pair's best asserted relations that it does not have yet, in either order. Identity is never predicted."""
     labels, entailed = dataset.labels, graph_scorer(dataset, weights)
-    asserted = np.array([parse_relation(relation.text).standing == ASSERTED for relation in labels.relations])
+    asserted = np.array(
+        [parse_relation(text).standing == ASSERTED and text != "be" for _, text, _, _ in labels.relations]
+    )
     for pairs in pair_batches(dataset, examples):
         graph, rows, some, member = pairs
         relations = labels.relation[labels.of(graph)]
