@@ -24,7 +24,8 @@ MATCH (:Document {id: id})-[:CONTAINS]->(s)
 WITH s LIMIT $limit
 CALL (s) {
   MATCH (s)-[m:MENTIONS]->()
-  MATCH (subject)-[f:FACT {id: m.fact}]->(object) USING INDEX f:FACT(id)
+  WITH DISTINCT m.fact AS fact
+  MATCH (subject)-[f:FACT {id: fact}]->(object) USING INDEX f:FACT(id)
   SET f.dirty = true, subject.dirty = true, object.dirty = true
 }
 CALL (s) { MATCH ()-[p:PREDICTED {sentence: s.id}]->() USING INDEX p:PREDICTED(sentence) DELETE p }

@@ -39,6 +39,7 @@ def test_a_model_without_nli_labels_is_refused():
         ("be unit of", "be part of", False, True),
         ("acquire", "buy", True, False),
         ("sell", "buy", False, False),
+        ("own", "buy", False, False),
         ("lose to", "beat", False, False),
         ("sell", "sell to", False, False),
         ("acquire from", "buy", False, False),

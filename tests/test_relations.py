@@ -38,6 +38,7 @@ def test_marker_and_base(text, marker, base):
         ("fail to buy", "agree to buy", False),
         ("buy", "not sell", False),
         ("buy stake in", "own", False),
+        ("have investment in", "buy", False),
         ("agree to buy stake in", "agree to buy", False),
     ],
 )

@@ -1,6 +1,7 @@
 import hashlib
 import http.server
 import os
+import re
 import socket
 import subprocess
 import threading
@@ -11,10 +12,11 @@ import pytest
 
 from kgplatform import DownloadError, Platform, Progress, StoreError
 from kgplatform.core.home import Home
+from kgplatform.cypher import statements
 from kgplatform.loaders.download import download
 from kgplatform.store.server import LocalServer
 
-from .conftest import KGP, invoke, run_kgp
+from .conftest import KGP, ROOT, invoke, run_kgp
 
 
 @contextmanager
@@ -167,3 +169,13 @@ def test_a_query_cannot_write_unless_allowed(platform):
     assert invoke(platform.home, "query", query, "--json").rows == [
         {"c": {"text": "x"}, "id": "9007199254740993", "day": "2020-01-02"}
     ]
+
+
+def test_every_statement_has_a_plan_that_scans_no_edges(built):
+    scanning = set()
+    with built._context.store._driver.session() as session:
+        for topic in {path.stem for path in (ROOT / "cypher").glob("*.cypher")} - {"schema"}:
+            for name, text in statements(topic).items():
+                if re.search(r"Relationships?(Type|Index)?Scan", str(session.run(f"EXPLAIN {text}").consume().plan)):
+                    scanning.add(f"{topic}.{name}")
+    assert scanning <= {"edges.all_pairs", "facts.recount"}  # the second scans the marked facts only

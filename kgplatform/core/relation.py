@@ -9,6 +9,7 @@ GERUND_PREPOSITIONS = frozenset("of with on for from about in".split())
 _HEDGES = MODALS | {"allegedly", "reportedly"}
 _NEGATION = re.compile(r"not|no|never|cannot|\w+n['’]t")
 _REFUSAL = re.compile(r"\b(fail|refus|declin|forg[eo]t|neglect|unable|unwilling|unlikely|forbid|ceas)")
+_STAKE = re.compile(r"\b(invest|stake|investment|interest|share|holding|shareholder|pct) (in|of)$")
 _OWNERSHIP = frozenset("buy acquire purchase own control hold have take get obtain possess sell".split())
 
 ASSERTED, UNREALISED, NEGATED = 0, 1, 2
@@ -34,7 +35,7 @@ class Relation(NamedTuple):
     @property
     def partial(self) -> bool:
         """About a stake in the object, such as `buy stake in`."""
-        return " stake in" in self.base
+        return bool(_STAKE.search(self.base))
 
     @property
     def whole(self) -> bool:

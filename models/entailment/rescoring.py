@@ -10,7 +10,7 @@ from kgplatform.core.corpus import Array, TypedRelation
 from kgplatform.core.lexicon import Lexicon
 from kgplatform.core.phrases import PREPOSITIONS
 from kgplatform.core.records import Entailment
-from kgplatform.core.relation import may_lead_to, parse_relation
+from kgplatform.core.relation import Relation, may_lead_to, parse_relation
 from kgplatform.core.statements import stand_ins, statement
 from kgplatform.models.entailment.edges import typed_as
 
@@ -21,6 +21,7 @@ ACCEPTED = 0.9
 _FROM_CHAIN = 8
 _FROM_WORDING = 8
 _MIN_MENTIONS = 3
+_OWNING = ("own", "have", "hold", "control", "possess")
 _CHAIN_WEIGHT = 0.2
 
 
@@ -53,13 +54,15 @@ def judge(questions: Sequence[Question], entails: Entails, lexicon: Lexicon, exa
 
 
 def changes_roles(question: Question) -> bool:
-    """Whether the hypothesis is about another party: what one sells is not whom one sells to.
+    """Whether the hypothesis is about another party or event: what one sells is not whom one sells to.
 
     NLI models accept these for their shared words, and link a bare "is" with nearly anything.
     """
     first, second = (parse_relation(text).base.split() for text in (question.premise.text, question.hypothesis))
     if ["be"] in (first, second):
         return first not in (["become"], ["remain"])
+    if first[0] in _OWNING and Relation("", " ".join(second)).whole and second[0] not in (*_OWNING, "be"):
+        return True  # what one owns one need not have bought
     ends = [
         words[-1] if words[-1] in PREPOSITIONS and words[-2:] != ["take", "over"] else "" for words in (first, second)
     ]

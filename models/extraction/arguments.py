@@ -94,7 +94,7 @@ class Arguments:
         while first.tag == "HYPH":
             first = next(other for other in word.subtree() if other.before is first)
         modifiers = self.text[first.start : word.start].lower()
-        name = modifiers + (word.lower if first.tag == "CD" or word.label else word.lemma)
+        name = modifiers + (word.lower if first.tag == "CD" or word.label or word.is_verb else word.lemma)
         type_ = label_type(word) or self._lexicon.noun_type([*modifiers.split(), word.lemma]) or UNTYPED
         if word.tag[:2] != "NN" and not word.label:
             type_ = UNTYPED

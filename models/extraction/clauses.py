@@ -35,7 +35,7 @@ class _Verb:
         adverbs = (word for word in verb.all("advmod") if word.tag != "WRB" and not word.children)
         around = (
             *clause.governors,
-            *(word for other in verbs for word in other.all("aux", "auxpass", "neg")),
+            *(word for other in verbs for word in other.all("aux", "auxpass", "neg", "prt")),
             *(word for word in adverbs if subject.start < word.start < verb.start or word.before is verb),
         )
         self._link = Link(clause.stance, form, (verb,), around).then(*self._particles)
@@ -96,7 +96,13 @@ class _Verb:
             return
         for oblique in self._obliques:
             alone = len(self._obliques) == 1 and (is_passive(verb) or oblique.object is gap)
-            if alone or oblique in self._following()[:1] or oblique.object.label or oblique.object.is_name:
+            vague = oblique.object.label in TIMES and oblique.text not in ("in", "on") and self._following()
+            if (
+                alone
+                or oblique in self._following()[:1]
+                or oblique.object.is_name
+                or (oblique.object.label and not vague)
+            ):
                 self._triples.add(self._subject.conjuncts(), link.through(oblique), oblique.object.conjuncts())
 
     def _existential(self) -> None:
@@ -156,14 +162,24 @@ class _Verb:
             self._other_parties(object_, extra)
         elif object_.lemma in v.EVENT_NOUNS and verb.lemma in v.COMPLETING and obliques(object_):
             pass  # "completed the purchase of B" is the purchase, which the rule for event nouns adds
-        elif triples.arguments.is_plain_noun(object_) and (verb.child("oprd") or len(verb.all("dobj")) > 1):
-            pass  # "called the decision an error" is not calling the decision
+        elif object_.tag[:2] == "JJ" and not object_.label and triples.arguments.core(object_) is object_:
+            pass  # "has little", "wrote the first"
+        elif completing := self._completing(extra):  # to see a plan as a threat is not to see a plan
+            if triples.arguments.is_plain_noun(object_):
+                self._fold(object_, [], completing[0], object_.subtree())
+            else:
+                self._about_object(object_, completing)
         elif triples.arguments.is_plain_noun(object_):
             self._common_object(object_, [o for o in extra if o.object.label not in TIMES], bool(datives))
         else:
             triples.add(subjects, self._link, [object_])
             self._other_parties(object_, extra)
-            self._about_object(object_, extra + [Oblique("", [], word) for word in verb.all("oprd")])
+            self._about_object(object_, extra)
+
+    def _completing(self, extra: list[Oblique]) -> list[Oblique]:
+        """What the verb says its object is."""
+        found = [Oblique("", [], word) for word in self._verb.all("oprd") + self._verb.all("dobj")[1:]]
+        return found + [o for o in extra if o.text == v.REGARDING.get(self._verb.lemma)]
 
     def _common_object(self, noun: Word, extra: list[Oblique], dative: bool) -> None:
         """An abstract noun and its preposition make one relation with the verb ("declare war on"), and no other triple.
@@ -210,7 +226,7 @@ class _Verb:
         link = self._as_passive()._replace(stance=stance and ("will",))
         for oblique in extra if object_.tag != "PRP" or object_.referent else ():
             price = oblique.object.label == "MONEY" or (oblique.text == "for" and oblique.object.child("nummod"))
-            if oblique.object.is_name or price or oblique.text in ("as", ""):
+            if oblique.object.is_name or price or oblique.text in ("as", "", v.REGARDING.get(self._verb.lemma)):
                 self._triples.add([object_], link.through(oblique), oblique.object.conjuncts())
 
 

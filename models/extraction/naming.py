@@ -32,6 +32,8 @@ class Names:
 
     def read(self, parse: Parse) -> None:
         for word in parse.words:
+            if word.tag[:2] == "NN" and word.text.istitle() and (word.lower,) in self._short and not word.child("det"):
+                word.tag = "NNP"  # "Pence" at the start of a sentence
             if word.is_name and not self._is_part_of_name(word):
                 word.referent = self._named(word, parse)
 

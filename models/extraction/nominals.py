@@ -51,7 +51,12 @@ def _add_title(triples: Triples, person: Word) -> None:
 
 def _add_role(triples: Triples, name: Word, role: Word) -> None:
     """Both "B, a unit of A" and "A's unit B" give `be unit of`. A role that nobody has is the object of `be`."""
-    if role.tag not in ("NN", "NNP") or role.label:
+    if (
+        role.tag not in ("NN", "NNP")
+        or role.label
+        or not role.text[0].isalpha()
+        or (role.before and role.before.text == "-" and role.is_name)
+    ):
         return
     titled = role.head is name and role.start < name.start  # its modifiers may then hang on the name
     modifiers = [word for word in (*role.children, *(name.children if titled else ())) if word.start < role.start]
@@ -70,7 +75,7 @@ def _add_role(triples: Triples, name: Word, role: Word) -> None:
         )
     elif owners:
         triples.add([name], link.through(Oblique("of", [], owners[0])), owners[:1])
-    elif (role.dep == "appos" or role.has({"a", "an", "the"})) and (subject := triples.arguments.of(name)):
+    elif role.dep == "appos" and role.child("det") and (subject := triples.arguments.of(name)):
         triples.keep(Mention(subject, "be", triples.arguments.role(role), role.span))
 
 

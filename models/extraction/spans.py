@@ -34,7 +34,8 @@ def with_adjuncts(span: Span, verb: Word) -> Span:
         if adjunct.dep == "advcl" and adjunct.child("nsubj", "nsubjpass"):
             continue
         first = min(adjunct.subtree(), key=lambda other: other.start)
-        if first.before and first.before.end == end:
+        before = first.before.before if first.before and first.before.text in ("''", '"', "”") else first.before
+        if before and before.end == end:
             end = _end_of(adjunct)
     return start, end
 

@@ -41,7 +41,8 @@ class Stances:
 
     def of(self, verb: Word) -> Clause:
         if verb not in self._clauses:
-            subject = verb.child(*SUBJECTS) or (verb.child("attr") if verb.child("expl") else None)
+            subjects = verb.all("attr") if verb.child("expl") else verb.all(*SUBJECTS)
+            subject = subjects[-1] if subjects else None  # where a caption runs on into a sentence, the nearer
             clause = self._inherited(verb, subject)
             stance = None if self._question else join(clause.stance, own_marker(verb))
             self._clauses[verb] = clause._replace(stance=stance, subject=clause.subject or subject)
@@ -171,6 +172,8 @@ class Stances:
             return Clause(marker, subject or above.subject, governors)
         if verb.dep == "xcomp" and any(governor.start < prep.start < verb.start for prep in governor.all("prep")):
             return _LEFT_OUT  # "called on X to resign": who is to act is not certain
+        if adjective and adjective.has({"too", "enough"}):
+            return _LEFT_OUT
         object_ = None if adjective or governor.lemma == "promise" else subject or governor.child("dobj")
         marker = ("be", adjective.lower, "to") if adjective else self._governed(verb, governor, bool(object_))
         return Clause(join(above.stance, marker), object_ or above.subject, governors, None if object_ else above.gap)
@@ -183,6 +186,8 @@ class Stances:
         if has_object or is_passive(governor):
             controls = not has_object or governor.lemma in v.CONTROLLING
             return ("be", self._lexicon.participle(governor.lemma), "to") if controls else None
+        if governor.lemma == "be" and not any(word.referent for word in governor.all("nsubj")):
+            return None  # "the aim is to buy"
         if governor.lemma in ("go", "be") and governor.tag != "VBD":
             return ("will",)
         return ("not",) if governor.has({"yet"}) or verb.has({"yet"}) else (governor.lemma, "to")
@@ -202,6 +207,15 @@ def _relative(verb: Word, subject: Word | None) -> Clause:
     noun = verb.head
     if not is_presupposed(verb) or noun.has(_NO_ANY) or (noun.lemma in v.EMPTY_NOUNS and noun.lemma != "one"):
         return _LEFT_OUT
+    if (
+        subject
+        and subject.lower == "which"
+        and subject.before
+        and subject.before.text == ","
+        and noun.dep == "pobj"
+        and not noun.is_name
+    ):
+        return _LEFT_OUT  # it is as likely to be about an earlier noun, or the whole clause
     if subject is None or subject.tag in v.RELATIVE_TAGS or subject.lower == "that":
         return Clause((), noun)
     if (whole := subject.via("of")) and whole.tag in v.RELATIVE_TAGS and noun.tag == "NNS" and not is_negated(subject):

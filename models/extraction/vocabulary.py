@@ -110,6 +110,7 @@ OWNABLE = _set(  # the types that a possessive is taken to own; "Ana's arrival" 
     "finance law living_thing"
 )
 COPULAS = _set("be become remain stay seem appear prove feel look grow get")
+REGARDING = _map(to="attribute liken compare", **{"as": "see view regard describe treat portray dismiss cast"})
 LIGHT_VERBS = _set("make take give have do declare hold pay put get reach file launch wage place play keep set lay")
 IDIOMS = _set(
     "course fact addition example instance turn general particular least all effect principle "
