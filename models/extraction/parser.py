@@ -43,7 +43,7 @@ class Parser:
         strings = self._nlp.vocab.strings
         text, tag = strings[orth], strings[tag_id]
         lemma = lower = text.lower().replace("’", "'")
-        if tag in ("VBD", "VBG", "VBN", "VBZ") or (tag == "VBP" and lower in ("are", "am", "'re", "'m", "'ve")):
+        if tag in ("VBD", "VBG", "VBN", "VBZ") or (tag[:2] == "VB" and (lower in ("are", "am") or lower[0] == "'")):
             lemma = self._lexicon.verb_lemma(lower)
         elif tag == "NNS":
             lemma = self._lexicon.noun_lemma(lower)
