@@ -128,8 +128,8 @@ class _Evaluation:
                     i, j = np.unravel_index((sign * gain * kind).argmax(), gain.shape)
                     if kind[i, j] and sign * gain[i, j] > 0:
                         case = (
-                            batch[i],
-                            dataset.labels.bounds[type_pair] + j,
+                            int(batch[i]),
+                            dataset.labels.bounds[type_pair] + int(j),
                             int(ranks[0][i, j]),
                             int(ranks[1][i, j]),
                         )

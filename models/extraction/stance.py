@@ -168,8 +168,8 @@ class Stances:
         above = self.of(governor)
         governors = (*above.governors, governor, *filter(None, [adjective]))
         if verb.dep == "advcl" and not adjective:  # a purpose
-            marker = None if above.stance != () or governor.lemma == "be" else ("may",) if subject else ("aim", "to")
-            return Clause(marker, subject or above.subject, governors)
+            aim = None if above.stance != () or governor.lemma == "be" else ("may",) if subject else ("aim", "to")
+            return Clause(aim, subject or above.subject, governors)
         if verb.dep == "xcomp" and any(governor.start < prep.start < verb.start for prep in governor.all("prep")):
             return _LEFT_OUT  # "called on X to resign": who is to act is not certain
         if adjective and adjective.has({"too", "enough"}):
