@@ -56,6 +56,8 @@ def _parse(text: str, day_first: bool) -> datetime.date | None:
     """The day as written, whatever its time zone. dateutil fills gaps from a default, so two defaults must agree."""
     if re.fullmatch(r"\d{9,10}(\d{3})?", text):  # seconds or milliseconds since 1970, as pandas writes JSON
         return datetime.datetime.fromtimestamp(int(text) / (1000 if len(text) > 10 else 1), datetime.UTC).date()
+    if re.fullmatch(r"[1-7]\d{4}(\.\d+)?", text):  # a spreadsheet's count of days
+        return datetime.date(1899, 12, 30) + datetime.timedelta(int(float(text)))
     try:
         dates = {parser.parse(text, default=default, ignoretz=True, dayfirst=day_first).date() for default in _DEFAULTS}
     except (ValueError, OverflowError):

@@ -28,7 +28,9 @@ def read_table(source: Source, required: Columns) -> Iterator[tuple[int, Row]]:
     else:
         rows = (_json_rows if source.format == "json" else _delimited_rows)(source, required)
     head = list(islice(rows, _HEADER_LINES))
-    if head and not any(_has_columns(row, required) for _, row in head):
+    if not head:
+        source.skip("a file with no rows", 1)
+    elif not any(_has_columns(row, required) for _, row in head):
         raise _no_columns(source, head[0][0], required, list(head[0][1]))
     yield from chain(head, rows)
 

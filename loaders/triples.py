@@ -1,6 +1,7 @@
 """Users' own triples, from tables and from parsed NewsSpike."""
 
 import re
+import unicodedata
 from collections.abc import Callable, Iterator
 
 from kgplatform.core.entities import Alias
@@ -52,6 +53,9 @@ def read_aliases(source: Source) -> list[Alias]:
         if not (values := cells(source, line, row, ["name|entity"], ["alias", "type"])):
             continue
         name, alias, type_ = values[0], values[1], values[2] and _type(values[2])
+        if not (alias or type_):
+            source.skip("no alias or type", line)
+            continue
         if max(len(name), len(alias or "")) > MAX_NAME:
             raise InputError(f"{source.place(line)}: a name may have {MAX_NAME:,} characters.")
         for what, text, value in (("name", name, name), ("name", alias, name), ("type", name, type_)):
@@ -63,7 +67,7 @@ def read_aliases(source: Source) -> list[Alias]:
 
 def _type(text: str | None) -> str:
     """The first level of a type, so that FIGER's `/person/artist` is `person`."""
-    return column_name((text or "").strip("/").split("/")[0]) or UNTYPED
+    return column_name(unicodedata.normalize("NFKC", text or "").strip("/.").split("/")[0]) or UNTYPED
 
 
 def _find(words: str, sentence: str | None) -> Span | None:

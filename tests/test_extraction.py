@@ -48,6 +48,7 @@ def triples(extractor, text):
         ("Acme Corp said it completed the acquisition of Zeta Inc.", ["Acme Corp | acquire | Zeta Inc"]),
         ("Acme Corp bought 80 pct of Zeta Inc.", ["Acme Corp | buy | Zeta Inc"]),
         ("Acme Corp bought a controlling interest in Zeta Inc.", ["Acme Corp | buy | Zeta Inc"]),
+        ("Acme Corp bought 80 pct of Zeta in 1986", ["Acme Corp | buy | Zeta"]),
         ("Acme Corp bought 50 pct of Zeta Inc.", ["Acme Corp | buy stake in | Zeta Inc"]),
         ("Acme Corp bought a stake in Zeta Inc.", ["Acme Corp | buy stake in | Zeta Inc"]),
         ("Acme Corp said it\nhas acquired Zeta\nFoods Inc.", ["Acme Corp | acquire | Zeta Foods Inc"]),

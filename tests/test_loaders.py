@@ -57,6 +57,7 @@ def as_records(documents):
             "bare-quotes.tsv",
             'id\ttext\tdate\na\tApple bought "Beats", a café.\tMay 28, 2014\nb\tFord sold Jaguar.\t6 Mar 2008',
         ),
+        ("serial.csv", CSV.replace("2014-05-28", "41787").replace("2008-03-06", "39513")),
         ("us.csv", CSV.replace("2014-05-28", "5/28/2014").replace("2008-03-06", "3/6/2008")),
         ("uk.csv", CSV.replace("2014-05-28", "28/05/2014").replace("2008-03-06", "06/03/2008")),
     ],

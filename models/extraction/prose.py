@@ -80,10 +80,10 @@ def _is_title(line: str) -> bool:
 
 
 def _is_table(paragraph: str, words: int) -> bool:
-    share = len(_FIGURE.findall(paragraph)) / max(words, 1)
+    figures = len(_FIGURE.findall(paragraph))
     if _ENDS_SENTENCE.search(paragraph):
-        return words > 12 and share > 0.45
-    return share >= 0.25 or paragraph.count(" | ") > 1
+        return words > 12 and figures > 0.45 * words
+    return (figures > 1 and (figures > 0.3 * words or " vs " in paragraph)) or paragraph.count(" | ") > 1
 
 
 def _within_limit(paragraph: str, left_out: Counter[str]) -> Iterator[str]:
