@@ -103,7 +103,9 @@ def _format_of(path: Path) -> str | None:
 def _files_in(folder: Path, reading: Reading, skipped: Skipped) -> Iterator[Path]:
     for path in sorted(folder.rglob("*")):
         if path.is_file() and not any(part.startswith(".") for part in path.relative_to(folder).parts):
-            if reading.format or _format_of(path):
+            if not is_text(str(path)):
+                skipped.add("a file name that is not UTF-8", ascii(str(path)))
+            elif reading.format or _format_of(path):
                 yield path
             else:
                 skipped.add("unknown kind of file", str(path))

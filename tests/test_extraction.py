@@ -52,6 +52,11 @@ def triples(extractor, text):
         ("Acme Corp bought 50 pct of Zeta Inc.", ["Acme Corp | buy stake in | Zeta Inc"]),
         ("Acme Corp bought a stake in Zeta Inc.", ["Acme Corp | buy stake in | Zeta Inc"]),
         ("Acme Corp said it\nhas acquired Zeta\nFoods Inc.", ["Acme Corp | acquire | Zeta Foods Inc"]),
+        ("Apple Buys Again\nApple bought Beats this week.", ["Apple | buy | Beats"]),
+        (
+            "Panhandle Eastern Trunkline Gas\nHoldings Inc said late in the day that it has now bought\nZeta Inc.",
+            ["Panhandle Eastern Trunkline Gas Holdings Inc | buy | Zeta Inc"],
+        ),
         ("ACME BUYS ZETA\nAcme Corp said it agreed to buy Zeta Inc.", ["Acme Corp | agree to buy | Zeta Inc"]),
     ],
 )

@@ -179,3 +179,8 @@ def test_every_statement_has_a_plan_that_scans_no_edges(built):
                 if re.search(r"Relationships?(Type|Index)?Scan", str(session.run(f"EXPLAIN {text}").consume().plan)):
                     scanning.add(f"{topic}.{name}")
     assert scanning <= {"edges.all_pairs", "facts.recount"}  # the second scans the marked facts only
+
+
+def test_a_value_that_neo4j_cannot_hold_is_refused(platform):
+    assert "cannot take" in invoke(platform.home, "query", "RETURN $n", "--param", f"n={2**70}", status=1).stderr
+    assert "cannot take" in invoke(platform.home, "ask", "caf\udce9", "buy", "?", status=1).stderr

@@ -1,6 +1,7 @@
 """Extraction on every core: documents in, their parts out, in order and with little held in memory."""
 
 import gc
+import signal
 import sys
 from collections import deque
 from collections.abc import Iterable, Iterator
@@ -42,7 +43,10 @@ def parse(todo: Iterable[Section], pipeline: str, left_out: Skipped, progress: P
     if not first:
         return
     resources = (spacy_pipeline(pipeline, progress), lexicon_file(progress))
-    pool = get_reusable_executor(len(first), timeout=_IDLE_SECONDS, env=_ONE_THREAD)
+    ignoring = (signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the main process, which ends the workers
+    pool = get_reusable_executor(
+        len(first), timeout=_IDLE_SECONDS, env=_ONE_THREAD, initializer=signal.signal, initargs=ignoring
+    )
     running: deque[tuple[list[Section], Future[list[Extraction]]]] = deque()
     try:
         for task in chain(first, tasks):

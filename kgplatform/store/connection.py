@@ -108,6 +108,8 @@ class Connection:
             if error.code == "Neo.ClientError.Statement.AccessMode":
                 raise StoreError("This query would change the database. `kgp query --write` allows that.") from error
             raise StoreError(f"Neo4j: {first_line(Exception(error.message))}") from error
+        except (OverflowError, UnicodeEncodeError) as error:
+            raise InputError(f"Neo4j cannot take one of the given values: {first_line(error)}") from error
         except DriverError as error:
             raise StoreError(f"Cannot use Neo4j at {uri}: {first_line(error)}") from error
 

@@ -10,6 +10,8 @@ TABLE = "table rows"
 TOO_LONG = f"sentences of over {MAX_SENTENCE:,} characters"
 
 _SECTION = 100_000
+_WIDEST_WRAP = 100
+_OPENERS = frozenset("A An The It In On This".split())
 _BLANK_LINE = re.compile(r"\n\s*\n|\u2029|\f")
 _ITEM = re.compile(r"\s*([-*•–]|\d{1,2}[.)])\s+")
 _SENTENCE_END = re.compile(r"(?s).*[a-z0-9)]{3}[.!?][\"'”’)]*\s")
@@ -67,12 +69,12 @@ def _starts_anew(run: list[str], line: str, width: int) -> bool:
         return line[0].isspace() and not previous[0].isspace()
     if previous.isupper() and not line.isupper():
         return len(run) == 1 or run[0].isupper()
-    dangling = previous.split()[-1].lower() in _JOINING or previous.endswith(",")
-    return (
-        len(run) == 1
-        and not dangling
-        and (len(previous) < width / 3 or (len(previous) < width * 0.7 and _is_title(previous)))
-    )
+    if len(run) > 1 or previous.split()[-1].lower() in _JOINING or previous.endswith(","):
+        return False
+    # A line of capitalised words may be a title, or the first half of a name in wrapped text.
+    opening = line.split()[0]
+    fresh = width > _WIDEST_WRAP or opening in _OPENERS or opening in previous.split()
+    return len(previous) < width / 3 or (fresh and len(previous) < width * 0.7 and _is_title(previous))
 
 
 def _is_title(line: str) -> bool:
