@@ -262,7 +262,7 @@ def test_triple_models_have_the_published_loss_and_one_score(kind):
     torch.testing.assert_close(ours, plain)
     torch.testing.assert_close(*(torch.autograd.grad(loss, model.entities) for loss in (ours, plain)))
     every = torch.arange(4, device=device())
-    torch.testing.assert_close(model.states_of(3, every), model(torch.full_like(every, 3), every))
+    torch.testing.assert_close(next(model.states_of(every[3:], every)), model(torch.full_like(every, 3), every))
 
 
 def test_a_sentence_is_encoded_once_unless_each_relation_has_a_window():

@@ -1,5 +1,7 @@
 """ConvE (Dettmers et al. 2018) and TuckER (Balazevic et al. 2019): link prediction from triples alone."""
 
+from collections.abc import Iterator
+
 import numpy as np
 import torch
 from torch import nn
@@ -10,7 +12,7 @@ from kgplatform.core.errors import InputError
 from kgplatform.core.settings import LinkSettings
 from kgplatform.models.links.dataset import TRAIN, Dataset, indicator
 from kgplatform.models.links.predictor import Predictor, Scorer, Trainable
-from kgplatform.models.pretrained import autocast, device, tensor
+from kgplatform.models.pretrained import device, tensor
 
 _SMOOTHING = 0.1
 
@@ -33,8 +35,20 @@ class ConvE(nn.Module):
         state: torch.Tensor = self.output(maps.permute(0, 2, 3, 1).flatten(1))
         return state  # [queries, width]
 
-    def with_each(self, entity: torch.Tensor, relations: torch.Tensor) -> torch.Tensor:
-        return torch.cat([self(entity.expand_as(some), some) for some in relations.split(256)])
+    def with_each(self, entities: torch.Tensor, relations: torch.Tensor) -> Iterator[torch.Tensor]:
+        """Of the 18 rows of a feature map, only the middle two see both the entity and the relation."""
+        projection, finish = self.output[0], self.output[1:]
+        assert isinstance(projection, nn.Linear)
+        bands = [band.flatten(1) for band in projection.weight.unflatten(1, (18, -1)).split([8, 2, 8], 1)]
+
+        def band(image: torch.Tensor, number: int) -> torch.Tensor:
+            return functional.linear(self.image(image[:, None]).permute(0, 2, 3, 1).flatten(1), bands[number])
+
+        relations = relations.unflatten(1, (10, -1))
+        below = band(relations, 2) + projection.bias
+        for entity in entities.unflatten(1, (10, -1)):
+            middle = torch.cat([entity[8:].expand(len(relations), -1, -1), relations[:, :2]], 1)
+            yield finish(band(entity[None], 0) + band(middle, 1) + below)
 
 
 class TuckER(nn.Module):
@@ -53,11 +67,11 @@ class TuckER(nn.Module):
         state: torch.Tensor = self.after((outer @ self.core).float())
         return state  # [queries, width]
 
-    def with_each(self, entity: torch.Tensor, relations: torch.Tensor) -> torch.Tensor:
-        with autocast(False):
-            matrix = (self.before(entity[None]) @ self.core.view(len(entity), -1)).view(len(entity), -1)
-            states: torch.Tensor = self.after(relations @ matrix)
-        return states
+    def with_each(self, entities: torch.Tensor, relations: torch.Tensor) -> Iterator[torch.Tensor]:
+        width = entities.shape[1]
+        for some in self.before(entities).split(64):
+            for matrix in (some @ self.core.view(width, -1)).view(-1, width, width):
+                yield self.after(relations @ matrix)
 
 
 class TripleModel(Trainable):
@@ -84,9 +98,9 @@ class TripleModel(Trainable):
         state: torch.Tensor = self.interaction(self.entities[heads], self.relations(relations))
         return state
 
-    def states_of(self, head: int, relations: torch.Tensor) -> torch.Tensor:
-        """The same for one head and many relations, in evaluation."""
-        return self.interaction.with_each(self.entities[head], self.relations(relations))
+    def states_of(self, heads: torch.Tensor, relations: torch.Tensor) -> Iterator[torch.Tensor]:
+        """The same in evaluation, for each head in turn with all of the relations."""
+        return self.interaction.with_each(self.entities[heads], self.relations(relations))
 
     def batches(self, random: np.random.Generator) -> list[Array]:
         count = self._tails.shape[0]
@@ -126,7 +140,7 @@ class Embeddings(Predictor):
         self, kind: type[ConvE | TuckER], dataset: Dataset, settings: LinkSettings, known: Array | None = None
     ) -> None:
         super().__init__()
-        self._dataset, self._settings = dataset, settings
+        self._dataset = dataset
         examples = dataset.examples(TRAIN)
         examples = examples[~dataset.mirrored[examples]]
         corpus, mentions = dataset.corpus, dataset.mention[examples]
@@ -158,10 +172,9 @@ class Embeddings(Predictor):
         rows, where = np.unique(self._dataset.row[examples], return_inverse=True)
         heads, tails = self._index[self._dataset.ends[:, rows]]
         scores = np.zeros((len(rows), len(relations)), np.float32)
-        for head in np.unique(heads[(heads >= 0) & (tails >= 0)]).tolist():
+        known = np.unique(heads[(heads >= 0) & (tails >= 0)])
+        for head, states in zip(known.tolist(), model.states_of(tensor(known), relations), strict=False):
             chosen = np.flatnonzero((heads == head) & (tails >= 0))
-            with autocast(self._settings.bf16):
-                states = model.states_of(head, relations).float()  # [the graph's labels, width]
             tail = tensor(tails[chosen])
             scores[chosen] = (model.entities[tail] @ states.T + model.bias[tail, None]).sigmoid().cpu().numpy()
         return scores[where]
