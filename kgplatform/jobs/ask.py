@@ -10,7 +10,7 @@ from kgplatform.core.corpus import TypedRelation
 from kgplatform.core.errors import InputError
 from kgplatform.core.phrases import normal_form
 from kgplatform.core.relation import may_lead_to, parse_relation
-from kgplatform.core.statements import premise, statement
+from kgplatform.core.statements import against_evidence
 from kgplatform.jobs.context import Context
 from kgplatform.models.entailment.rescoring import ACCEPTED, Question, judge
 from kgplatform.store import answers
@@ -144,8 +144,7 @@ class _Question:
         for link, turned in facts:
             subject, object_ = _pair(link, turned)
             rows.append(_answer(link, "entailed")._replace(subject=subject, relation=self.text, object=object_))
-            first, second = (link.evidence.subject, link.evidence.object)[:: -1 if turned else 1]
-            pairs.append((premise(link.evidence, self._lexicon), statement(first, self.text, second, self._lexicon)))
+            pairs.append(against_evidence(link.evidence, self.text, turned, self._lexicon))
         if not self._nli or not rows:
             return rows
         verdicts = self._context.judge(self._nli).entails(pairs)

@@ -7,7 +7,7 @@ import numpy as np
 
 from kgplatform.core.corpus import Array
 from kgplatform.core.settings import PredictSettings
-from kgplatform.core.statements import premise, statement
+from kgplatform.core.statements import against_evidence
 from kgplatform.jobs import train_links
 from kgplatform.jobs.context import Context
 from kgplatform.jobs.graphs import selected_pairs
@@ -80,8 +80,7 @@ def _checked(
         if evidence:
             relation, step = dataset.labels.relations[index], -1 if reversed_ else 1
             subject, object_ = (int(corpus.subject[mention]), int(corpus.object[mention]))[::step]
-            first, second = (evidence.subject, evidence.object)[::step]
-            pairs.append((premise(evidence, lexicon), statement(first, relation.text, second, lexicon)))
+            pairs.append(against_evidence(evidence, relation.text, reversed_, lexicon))
             links.append(
                 edges.Prediction(
                     subject, object_, relation.text, relation.id, probability, mixture, None, evidence.text, *place
