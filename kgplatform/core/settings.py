@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, fields, replace
 from difflib import get_close_matches
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, ClassVar, Self
 
 from kgplatform.core.errors import InputError, first_line
 
@@ -14,23 +14,27 @@ DEFAULT_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 DEFAULT_NLI = "cross-encoder/nli-deberta-v3-xsmall"
 PRESETS = ("default", "cpu", "gpu", "paper")
 MODELS = ("default", "cooce", "cooce-no-order", "cooce-frozen", "conve", "tucker")
+LARGE = 1 << 30
 GRAPH_METHODS = ("cooce-aug-mc", "cooce-mc")
 
 
 @dataclass(frozen=True)
-class _Checked:
-    """Settings whose kinds and ranges are checked as they are made."""
+class Checked:
+    """Settings whose kinds and ranges are checked as they are made. A number with no range is at least 1."""
+
+    RANGES: ClassVar[Mapping[str, tuple[float, float]]] = {}
+    CHOICES: ClassVar[Mapping[str, tuple[str, ...]]] = {}
 
     def __post_init__(self) -> None:
         for field in fields(self):
             value, kind = getattr(self, field.name), type(field.default)
             if kind in _KINDS and type(value) is not kind and not (kind is float and type(value) is int):
                 raise InputError(f"The setting {field.name} takes {_KINDS[kind]}, not {value!r}.")
-            low, high = _RANGES.get(field.name, (1, 1 << 30))
+            low, high = self.RANGES.get(field.name, (1, LARGE))
             if kind in (int, float) and not low <= value <= high:
                 raise InputError(f"The setting {field.name} lies between {low} and {high}, not at {value}.")
-            if value not in _CHOICES.get(field.name, [value]):
-                raise InputError(f"The {field.name} is one of {', '.join(_CHOICES[field.name])}, not {value}.")
+            if value not in self.CHOICES.get(field.name, [value]):
+                raise InputError(f"The {field.name} is one of {', '.join(self.CHOICES[field.name])}, not {value}.")
 
     def changed(self, changes: Mapping[str, Any]) -> Self:
         names = [field.name for field in fields(self)]
@@ -41,7 +45,7 @@ class _Checked:
 
 
 @dataclass(frozen=True)
-class GraphSettings(_Checked):
+class GraphSettings(Checked):
     method: str = GRAPH_METHODS[0]
     k: int = 100  # the best-scoring relations that augment each mention
     alpha: float = 0.5  # the weight of those that were not observed
@@ -50,9 +54,12 @@ class GraphSettings(_Checked):
     nli: str = DEFAULT_NLI
     nli_budget: int = 14_000  # pairs of relations for the NLI model to judge; 0 keeps the chain's own scores
 
+    RANGES: ClassVar = {"alpha": (0, 1), "threshold": (0, 1), "nli_budget": (0, LARGE)}
+    CHOICES: ClassVar = {"method": GRAPH_METHODS}
+
 
 @dataclass(frozen=True)
-class PredictSettings(_Checked):
+class PredictSettings(Checked):
     model: str = "default"
     beta: float = 0.5  # the model's weight in its mixture with the graph
     threshold: float = 0.0  # the least probability of a link
@@ -61,9 +68,12 @@ class PredictSettings(_Checked):
     check: bool = True  # keep only the links that the NLI model finds in their evidence
     nli: str = DEFAULT_NLI
 
+    RANGES: ClassVar = {"beta": (0, 1), "threshold": (0, 1), "per_fact": (0, LARGE)}
+    CHOICES: ClassVar = {"model": MODELS}
+
 
 @dataclass(frozen=True)
-class LinkSettings(_Checked):
+class LinkSettings(Checked):
     # The data
     min_relations: int = 2  # that an entity pair needs, to be learned from
     min_pairs: int = 3  # such pairs that a relation needs, to be predicted
@@ -86,15 +96,14 @@ class LinkSettings(_Checked):
     patience: int = 2  # epochs with no gain on dev before training stops
     bf16: bool = True  # where the hardware has it
 
+    RANGES: ClassVar = {
+        **dict.fromkeys(["seed", "negatives"], (0, LARGE)),
+        **dict.fromkeys(["rate", "encoder_rate"], (1e-9, 1)),
+        **{"held_out": (0.001, 0.4), "dropout": (0, 0.9), "window": (0, 512)},
+    }
+
 
 _KINDS: dict[type, str] = {int: "a whole number", float: "a number", bool: "true or false", str: "text"}
-_RANGES: dict[str, tuple[float, float]] = {
-    **dict.fromkeys(["seed", "negatives", "nli_budget", "per_fact"], (0, 1 << 30)),
-    **dict.fromkeys(["alpha", "beta", "threshold"], (0, 1)),
-    **dict.fromkeys(["rate", "encoder_rate"], (1e-9, 1)),
-    **{"held_out": (0.001, 0.4), "dropout": (0, 0.9), "window": (0, 512)},
-}
-_CHOICES = {"method": GRAPH_METHODS, "model": MODELS}
 _BERT = "google-bert/bert-base-uncased"
 _FOR_MODEL: dict[str, dict[str, Any]] = {
     "default": {"width": 128, "dropout": 0.3, "rate": 2e-3, "epochs": 3},

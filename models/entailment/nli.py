@@ -1,7 +1,7 @@
 """A natural language inference checkpoint, as a judge of entailment."""
 
 from collections.abc import Sequence
-from functools import cached_property, partial
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +13,7 @@ from kgplatform.core.errors import InputError
 from kgplatform.core.ids import content_id
 from kgplatform.core.progress import Progress
 from kgplatform.models.cache import cached_rows
+from kgplatform.models.deberta import trim_positions
 from kgplatform.models.pretrained import by_length, fingerprint, load_pretrained, padded
 
 _LONGEST = 256
@@ -29,9 +30,7 @@ class Judge:
         labels = [i for i, label in model.config.id2label.items() if label.lower().startswith("entail")]
         if len(labels) != 1:
             raise InputError(f"{self.name} is no NLI model: none of its labels is entailment.")
-        for module in model.modules():
-            if type(module).__name__ == "DisentangledSelfAttention" and hasattr(module, "pos_ebd_size"):
-                module.register_forward_pre_hook(partial(_near_positions_only, module.pos_ebd_size), with_kwargs=True)
+        trim_positions(model)
         return model.eval(), tokenizer, labels[0]
 
     @torch.inference_mode()
@@ -67,12 +66,3 @@ class Judge:
             lengths,
         )
         return rows[:, 0].astype(np.float32)
-
-
-def _near_positions_only(span: int, attention: Any, arguments: Any, keywords: dict[str, Any]) -> tuple[Any, Any]:
-    """DeBERTa scores every token against all 512 relative positions, where a sequence of n tokens has only 2n - 1.
-
-    Leaving out the others changes no result, and makes short pairs several times as fast.
-    """
-    attention.pos_ebd_size = near = min(arguments[0].shape[1], span)
-    return arguments, {**keywords, "rel_embeddings": keywords["rel_embeddings"][span - near : span + near]}
