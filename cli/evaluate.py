@@ -7,7 +7,8 @@ import click
 
 from kgplatform.api import Platform
 from kgplatform.cli import options
-from kgplatform.cli.output import as_dict, print_json, print_table
+from kgplatform.cli.output import as_dict
+from kgplatform.cli.report import Plot, Report, Table, with_report
 
 if TYPE_CHECKING:
     from kgplatform.evaluation.links import LinkScores
@@ -24,59 +25,62 @@ def evaluate() -> None:
 @evaluate.command()
 @click.argument("gold", type=click.Path(path_type=Path))
 @options.pipeline
-@options.with_platform
-def extraction(platform: Platform, as_json: bool, gold: Path, pipeline: str) -> None:
+@with_report
+def extraction(platform: Platform, gold: Path, pipeline: str) -> Report:
     """Score extraction against a gold file in CaRB's format."""
     row = as_dict(platform.evaluate_extraction(gold, pipeline))
-    if as_json:
-        print_json([row])
-    else:
-        print_table(list(row), [list(row.values())])
+    return Report("Extraction", [row], [Table(None, list(row), [list(row.values())])])
 
 
 @evaluate.command()
 @click.option("--all", "everything", is_flag=True, help="Add the rest of the paper's Table 1, and its Table 2.")
 @options.with_settings
-@options.with_platform
-def links(platform: Platform, as_json: bool, everything: bool, preset: str | None, settings: dict[str, Any]) -> None:
+@with_report
+def links(platform: Platform, everything: bool, preset: str | None, settings: dict[str, Any]) -> Report:
     """Score link prediction on held-out entity pairs, training what is lacking."""
-    report = platform.evaluate_links(everything, preset, **settings)
-    if as_json:
-        print_json({**_row(row), "pairs": report.pairs, **_extras(row, report)} for row in report.rows)
-        return
-    rows = (
+    found = platform.evaluate_links(everything, preset, **settings)
+    rows = ({**_row(row), "pairs": found.pairs, **_extras(row, found)} for row in found.rows)
+    parts = [_scores(found), *_calibration(found), *([_corrections(found)] if found.corrections else [])]
+    return Report("Link prediction", rows, parts)
+
+
+def _scores(found: "LinkReport") -> Table:
+    rows = [
         [
             row.model + (f" (beta {row.beta})" if row.beta else ""),
             *("{:.3f} ({:.3f}-{:.3f})".format(*getattr(row, name)) for name in _METRICS),
         ]
-        for row in report.rows
+        for row in found.rows
+    ]
+    title = f"{found.mentions:,} mentions of {found.pairs:,} held-out pairs, with 95% intervals"
+    return Table(title, ["model", *_METRICS.values()], rows)
+
+
+def _calibration(found: "LinkReport") -> tuple[Table, Plot]:
+    title = "Calibration of the default model's top candidates"
+    rows = [(f"{low:g} to {high:g}", *rest) for low, high, *rest in found.calibration]
+    predicted, observed = [row.predicted for row in found.calibration], [row.observed for row in found.calibration]
+    return (
+        Table(title, ["probability", "candidates", "predicted", "observed"], rows),
+        Plot(title, "predicted", "observed", {"default": (predicted, observed), "perfect": (predicted, predicted)}),
     )
-    title = f"{report.mentions:,} mentions of {report.pairs:,} held-out pairs, with 95% intervals"
-    print_table(["model", *_METRICS.values()], rows, title)
-    bins = ((f"{low:g} to {high:g}", *rest) for low, high, *rest in report.calibration)
-    print_table(
-        ["probability", "candidates", "predicted", "observed"],
-        bins,
-        "Calibration of the default model's top candidates",
-    )
-    if report.corrections:
-        cases = (
-            (
-                f"{c.better} is right",
-                c.stated,
-                c.candidate,
-                "yes" if c.holds else "no",
-                c.model_rank,
-                c.graph_rank,
-                c.sentence,
-            )
-            for c in report.corrections
+
+
+def _corrections(found: "LinkReport") -> Table:
+    rows = [
+        (
+            f"{c.better} is right",
+            c.stated,
+            c.candidate,
+            "yes" if c.holds else "no",
+            c.model_rank,
+            c.graph_rank,
+            c.sentence,
         )
-        print_table(
-            ["", "mention", "candidate", "observed", "model's rank", "graph's rank", "sentence"],
-            cases,
-            "Where COOCE and its graph disagree",
-        )
+        for c in found.corrections
+    ]
+    columns = ["", "mention", "candidate", "observed", "model's rank", "graph's rank", "sentence"]
+    return Table("Where COOCE and its graph disagree", columns, rows)
 
 
 def _row(scores: "LinkScores") -> dict[str, Any]:

@@ -51,7 +51,7 @@ def print_json(rows: Iterable[Any]) -> None:
 
 def print_table(columns: Sequence[str], rows: Iterable[Sequence[Any]], title: str | None = None) -> None:
     cells = list(rows)
-    numeric = [all(type(row[i]) in (int, float) or row[i] is None for row in cells) for i in range(len(columns))]
+    numeric = [is_numeric(row[i] for row in cells) for i in range(len(columns))]
     headers = (
         Column(Text(plain(name)), justify="right" if right else "left", overflow="fold")
         for name, right in zip(columns, numeric, strict=True)
@@ -62,6 +62,10 @@ def print_table(columns: Sequence[str], rows: Iterable[Sequence[Any]], title: st
     if title:
         say(f"\n{title}", "bold")
     console().print(table)
+
+
+def is_numeric(column: Iterable[Any]) -> bool:
+    return all(type(value) in (int, float) or value is None for value in column)
 
 
 def as_dict(record: Any) -> dict[str, Any]:

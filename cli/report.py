@@ -1,0 +1,112 @@
+"""An evaluation's result, described once and shown as JSON, in the terminal, as an image or as an HTML page."""
+
+import sys
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import wraps
+from pathlib import Path
+from typing import Any
+
+import click
+
+from kgplatform.api import Platform
+from kgplatform.cli import options
+from kgplatform.cli.output import console, plain, print_json, print_table, say
+
+
+@dataclass(frozen=True)
+class Table:
+    title: str | None
+    columns: Sequence[str]
+    rows: Sequence[Sequence[Any]]
+
+
+@dataclass(frozen=True)
+class Plot:
+    """Named lines, each given as its x values and its y values. A range left out is fitted to them."""
+
+    title: str
+    x: str
+    y: str
+    lines: Mapping[str, tuple[Sequence[float], Sequence[float]]]
+    x_range: tuple[float, float] | None = None
+    y_range: tuple[float, float] | None = None
+
+
+@dataclass(frozen=True)
+class Report:
+    title: str
+    rows: Iterable[Any]  # what --json prints
+    parts: Sequence[Table | Plot | str]  # what people read; a string is a note
+
+    @property
+    def plots(self) -> list[Plot]:
+        return [part for part in self.parts if isinstance(part, Plot)]
+
+
+def with_report(command: Callable[..., Report]) -> options.Command:
+    """In place of `with_platform`, for a command that takes the platform and returns a report."""
+
+    @_output("--html", (".html", ".htm"), "Also save the report as one self-contained page.")
+    @_output("--plot", (".png", ".svg", ".pdf"), "Also save the plots as an image: PNG, SVG or PDF.")
+    @options.with_platform
+    @wraps(command)
+    def run(platform: Platform, as_json: bool, html: Path | None, plot: Path | None, **given: Any) -> None:
+        report = command(platform, **given)
+        if html or plot:
+            from kgplatform.cli import pages
+
+            if html:
+                pages.save_page(report, given, html)
+            if plot and report.plots:
+                pages.save_image(report.plots, plot)
+            elif plot:
+                say(f"This result has no plot, so {plot} was not written.", "yellow", stderr=True)
+        if as_json:
+            print_json(report.rows)
+        else:
+            show(report.parts)
+
+    return run
+
+
+def show(parts: Iterable[Table | Plot | str]) -> None:
+    """Plots are drawn on a terminal only, so that piped output stays plain."""
+    for part in parts:
+        if isinstance(part, Table):
+            print_table(part.columns, part.rows, part.title)
+        elif isinstance(part, str):
+            say(f"\n{part}")
+        elif sys.stdout.isatty():
+            _draw(part)
+
+
+def _draw(plot: Plot) -> None:
+    import plotext
+    from rich.text import Text
+
+    plotext.clear_figure()
+    plotext.theme("clear")
+    plotext.plot_size(min(console().width, 100), 24)
+    colours = ("blue", "red", "green", "magenta", "cyan", "orange", "gray")
+    for i, (name, (xs, ys)) in enumerate(plot.lines.items()):
+        plotext.plot(list(xs), list(ys), label=plain(name), marker="braille", color=colours[i % len(colours)])
+    plotext.xlabel(plain(plot.x))
+    plotext.ylabel(plain(plot.y))
+    plotext.xlim(*plot.x_range or ())
+    plotext.ylim(*plot.y_range or ())
+    say(f"\n{plot.title}", "bold")
+    console().print(Text.from_ansi(plotext.build()), soft_wrap=True)
+
+
+def _output(name: str, suffixes: tuple[str, ...], summary: str) -> Callable[[options.Command], options.Command]:
+    """An option that names a file to write. It is checked now, and not after an hour of evaluation."""
+
+    def check(_: click.Context, __: click.Parameter, path: Path | None) -> Path | None:
+        if path and path.suffix.lower() not in suffixes:
+            raise click.BadParameter(f"The name must end in {' or '.join(suffixes)}.")
+        if path and not path.parent.is_dir():
+            raise click.BadParameter(f"There is no folder {path.parent}.")
+        return path
+
+    return click.option(name, type=click.Path(dir_okay=False, path_type=Path), callback=check, help=summary)
