@@ -7,7 +7,25 @@ from typing import Any
 
 import click
 
-from kgplatform.cli import ask, build, db, evaluate, export, extract, graphs, ingest, predict, query, status, train
+from kgplatform.cli import (
+    ask,
+    build,
+    completion,
+    db,
+    eval_nli,
+    evaluate,
+    export,
+    extract,
+    graphs,
+    ingest,
+    knowledge,
+    nli,
+    predict,
+    query,
+    status,
+    train,
+    train_nli,
+)
 from kgplatform.cli.output import plain
 from kgplatform.core.errors import KgpError
 
@@ -37,8 +55,14 @@ def kgp(home: Path | None, as_json: bool) -> None:
 for _command in (
     build.build, build.demo, ingest.ingest, ingest.remove, extract.extract, train.train, graphs.graphs,
     predict.predict, ask.ask, query.query, status.status, evaluate.evaluate, export.export, db.db,
+    nli.nli, nli.lookup, knowledge.fetch, completion.completion,
 ):  # fmt: skip
     kgp.add_command(_command)
+for _command in (knowledge.conceptnet, knowledge.ppdb, knowledge.wordnet, knowledge.knowledge):
+    ingest.ingest.add_command(_command)
+for _command in (train_nli.knowledge, train_nli.nli):
+    train.train.add_command(_command)
+evaluate.evaluate.add_command(eval_nli.nli)
 
 
 def main() -> None:

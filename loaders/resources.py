@@ -1,8 +1,10 @@
 """The public resources that kgplatform fetches, and their terms."""
 
 import re
+import tomllib
 from importlib.util import find_spec
 from pathlib import Path
+from typing import NamedTuple
 
 from kgplatform.core.errors import InputError
 from kgplatform.core.home import cached
@@ -15,6 +17,21 @@ TERMS = {
     "WordNet 3.0": "copyright 2006 Princeton University; free to use, copy and distribute with its notice",
     "Names Corpus 1.3": "copyright 1991 Mark Kantrowitz, with additions by Bill Ross; free to use with credit",
 }
+
+
+class Resource(NamedTuple):
+    name: str
+    what: str
+    terms: str
+    use: str  # the command that takes it, with {} for its path
+    url: str | None = None  # without one, it is a corpus of `nltk_data`
+    member: str | None = None  # of a zip archive: the start of the names of the files to keep
+
+
+def resources() -> dict[str, Resource]:
+    """What `kgp fetch` offers."""
+    listed = tomllib.loads(Path(__file__).with_suffix(".toml").read_text("utf-8"))
+    return {name: Resource(name, **{"terms": TERMS.get(row["what"]), **row}) for name, row in listed.items()}
 
 
 def nltk_data(progress: Progress) -> Path:

@@ -6,6 +6,8 @@ from functools import cached_property
 
 _VERB_ENDINGS = [("ies", "y"), ("ied", "y"), ("s", ""), ("es", ""), ("ed", "e"), ("ed", ""), ("ing", "e"), ("ing", "")]
 _NOUN_ENDINGS = [("ies", "y"), ("s", ""), ("es", ""), ("men", "man")]
+_ADJECTIVE_ENDINGS = [("ier", "y"), ("iest", "y"), ("er", ""), ("er", "e"), ("est", ""), ("est", "e")]
+_RARE_PLURALS = [("ves", "f"), ("ves", "fe"), ("i", "us"), ("ae", "a")]  # a known noun has these as exceptions
 _CONTRACTIONS = {"'s": "be", "'re": "be", "'m": "be", "'ve": "have", "'d": "would", "'ll": "will", "ca": "can"}
 _UNCHANGED = frozenset(
     "bet bid broadcast burst cast cost cut forecast hit hurt let offset put quit read set shed shut split spread "
@@ -17,6 +19,7 @@ _PARTICIPLE = {
     **{"be": "been", "bear": "born", "get": "got", "strike": "struck", "work": "worked"},
 }
 _PRESENT = {"be": "is", "have": "has"}
+_DOUBLED = re.compile(r"(.+([^aeiou]))\2(?:ed|ing|er|est|es)")
 _PARTICIPLE_FORM = re.compile(r"(en|[wr]n|one|un[gk]?|um|ain)$")
 
 
@@ -41,6 +44,20 @@ class Lexicon:
         """The singular of a plural noun."""
         word = word.lower()
         return self.irregular_nouns.get(word) or _stem(word, _NOUN_ENDINGS, self.nouns)
+
+    def lemmas(self, word: str) -> list[str]:
+        """What a lower-case word may be a form of. For an unknown word, that is whatever its ending allows."""
+        stems = _stems(word, _NOUN_ENDINGS), _stems(word, _VERB_ENDINGS), _stems(word, _ADJECTIVE_ENDINGS)
+        known = zip(stems, (self.nouns, self.verbs, self.adjectives), strict=True)
+        found = [stem for some, words in known for stem in some if stem in words]
+        found += filter(None, (self.irregular_nouns.get(word), self.irregular_verbs.get(word)))
+        if not self.lists(word):
+            found += [stem for some in (*stems, _stems(word, _RARE_PLURALS)) for stem in some]
+            found += [doubled[1]] if (doubled := _DOUBLED.fullmatch(word)) else []
+        return list(dict.fromkeys(found))
+
+    def lists(self, word: str) -> bool:
+        return any(word in words for words in (self.nouns, self.verbs, self.adjectives, self.places))
 
     def noun_type(self, words: list[str]) -> str | None:
         """The type of a compound noun, or else of its longest known ending."""
@@ -73,6 +90,11 @@ class Lexicon:
         return forms
 
 
+def _stems(word: str, endings: list[tuple[str, str]]) -> list[str]:
+    if word.endswith("ss"):
+        return []
+    return [word[: -len(ending)] + tail for ending, tail in endings if word.endswith(ending)]
+
+
 def _stem(word: str, endings: list[tuple[str, str]], known: frozenset[str] | dict[str, str]) -> str:
-    stems = (word[: -len(ending)] + tail for ending, tail in endings if word.endswith(ending))
-    return next((stem for stem in stems if stem in known and not word.endswith("ss")), word)
+    return next((stem for stem in _stems(word, endings) if stem in known), word)

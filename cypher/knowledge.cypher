@@ -1,0 +1,73 @@
+// Concepts, the RELATED edges between them, and WordNet's senses of nouns.
+
+// name: concepts
+UNWIND $texts AS text
+MERGE (:Concept {text: text});
+
+// name: relate
+// $rows are [head, its tails, their weights], all of one source and relation.
+UNWIND $rows AS row
+MATCH (head:Concept {text: row[0]})
+UNWIND range(0, size(row[1]) - 1) AS i
+MATCH (tail:Concept {text: row[1][i]})
+MERGE (head)-[e:RELATED {source: $source, relation: $relation}]->(tail)
+SET e.polarity = $polarity, e.weight = CASE WHEN e.weight > row[2][i] THEN e.weight ELSE row[2][i] END;
+
+// name: unrelate
+UNWIND $rows AS row
+MATCH (head:Concept {text: row[0]})-[e:RELATED]->(tail:Concept {text: row[2]})
+USING INDEX head:Concept(text)
+WHERE e.source = $source AND e.relation = row[1]
+DELETE e
+WITH collect(DISTINCT head) + collect(DISTINCT tail) AS ends, count(DISTINCT e) AS removed
+CALL (ends) { UNWIND ends AS c WITH DISTINCT c WHERE NOT EXISTS { (c)--() } DELETE c }
+RETURN removed;
+
+// name: senses
+UNWIND $ids AS id
+MERGE (:Sense {id: id});
+
+// name: kinds
+UNWIND $rows AS row
+MATCH (s:Sense {id: row[0]}) USING INDEX s:Sense(id)
+MATCH (parent:Sense {id: row[1]}) USING INDEX parent:Sense(id)
+MERGE (s)-[:KIND_OF]->(parent);
+
+// name: meanings
+UNWIND $rows AS row
+MATCH (c:Concept {text: row[0]}) USING INDEX c:Concept(text)
+MATCH (s:Sense {id: row[1]}) USING INDEX s:Sense(id)
+MERGE (c)-[m:MEANS]->(s)
+SET m.share = row[2];
+
+// name: size
+RETURN COUNT { (:Concept) } AS concepts, COUNT { ()-[:RELATED]->() } AS related;
+
+// name: texts
+MATCH (c:Concept) WHERE c.text > $after
+WITH c.text AS text ORDER BY text LIMIT $limit
+RETURN collect(text);
+
+// name: facts_of
+UNWIND $texts AS text
+MATCH (head:Concept {text: text})-[e:RELATED]->(tail) USING INDEX head:Concept(text)
+RETURN collect([text, e.relation, tail.text, e.source, e.polarity, coalesce(e.weight, 1.0)]);
+
+// name: siblings
+// For each word, another whose usual sense has the same parent.
+UNWIND $texts AS text
+MATCH (c:Concept {text: text}) USING INDEX c:Concept(text)
+CALL (c) {
+  MATCH (c)-[m:MEANS]->(s)-[:KIND_OF]->()<-[:KIND_OF]-(t)<-[n:MEANS]-(other)
+  WHERE m.share >= $share AND n.share >= $share AND s <> t AND other.text > c.text
+  RETURN min(other.text) AS sibling
+}
+WITH text, sibling WHERE sibling IS NOT NULL
+RETURN collect([text, sibling]);
+
+// name: score
+UNWIND $rows AS row
+MATCH (head:Concept {text: row[0]}) USING INDEX head:Concept(text)
+MATCH (tail:Concept {text: row[1]}) USING INDEX tail:Concept(text)
+MATCH (head)-[e:RELATED]->(tail)
+SET e.score = row[2], e.run = $run;

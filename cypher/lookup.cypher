@@ -1,0 +1,47 @@
+// What the store knows of the words of a batch of sentences.
+
+// name: concepts
+UNWIND $texts AS text
+MATCH (c:Concept {text: text})
+RETURN collect(text);
+
+// name: phrases
+UNWIND $starts AS start
+MATCH (c:Concept) WHERE c.text STARTS WITH start
+RETURN collect(c.text);
+
+// name: facts
+// $rows are [a concept, the concepts that it shares a pair of sentences with].
+UNWIND $rows AS row
+MATCH (head:Concept {text: row[0]}) USING INDEX head:Concept(text)
+MATCH (head)-[e:RELATED]->(tail) WHERE tail.text IN row[1]
+RETURN collect([row[0], e.relation, tail.text, e.source, e.polarity, coalesce(e.weight, 1.0)]);
+
+// name: taught
+UNWIND $texts AS text
+MATCH (c:Concept {text: text})-[e:RELATED]-(other) USING INDEX c:Concept(text)
+WHERE e.source = 'user' AND (e.relation = 'Synonym' OR (e.relation IN ['IsA', 'InstanceOf'] AND startNode(e) = c))
+RETURN collect([text, e.relation, other.text]);
+
+// name: senses
+UNWIND $texts AS text
+MATCH (c:Concept {text: text})-[m:MEANS]->(s) USING INDEX c:Concept(text)
+RETURN collect([text, s.id, m.share]);
+
+// name: parents
+UNWIND $ids AS id
+MATCH (s:Sense {id: id})-[:KIND_OF]->(parent) USING INDEX s:Sense(id)
+RETURN collect([id, parent.id]);
+
+// name: relations
+UNWIND $words AS word
+MATCH (r:Relation) WHERE r.text STARTS WITH word
+WITH DISTINCT r.text AS text, word WHERE text = word OR text STARTS WITH word + ' '
+RETURN collect(text);
+
+// name: entailments
+UNWIND $rows AS row
+MATCH (p:Relation {text: row[0]})-[e:ENTAILS]->(q) USING INDEX p:Relation(text)
+WHERE e.run = $run AND q.text IN row[1]
+WITH row[0] AS premise, q.text AS hypothesis, e.reversed AS reversed, max(e.score) AS score
+RETURN collect([premise, hypothesis, reversed, score]);

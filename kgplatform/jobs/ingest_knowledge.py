@@ -1,0 +1,118 @@
+"""Loading lexical knowledge into Concept nodes and RELATED edges."""
+
+import csv
+import os
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import chain
+from pathlib import Path
+
+from kgplatform.core.files import replacing
+from kgplatform.core.knowledge import USER, WORDNET, Fact, Sense
+from kgplatform.core.records import Reading, Skipped
+from kgplatform.jobs.context import Context
+from kgplatform.loaders.assertions import Assertion, facts_of, read_knowledge
+from kgplatform.loaders.files import Source, sources
+from kgplatform.loaders.polarity import DEFAULT_POLARITY, Polarity
+from kgplatform.loaders.resources import nltk_data
+from kgplatform.loaders.wordnet import Wordnet, database_folder, read_database, read_lmf
+from kgplatform.store.knowledge import remove_facts, size, write_facts, write_senses
+from kgplatform.store.unfinished import loading
+
+Places = Sequence[str | Path]
+
+
+@dataclass
+class Loaded:
+    read: int = 0
+    kept: int = 0  # rows that were not skipped, repeats included
+    added: int = 0  # edges that were not stored before; below zero after a removal
+    skipped: Skipped = field(default_factory=Skipped)
+    relations: Counter[str] = field(default_factory=Counter)  # the kept rows of each
+
+
+def ingest_rows(
+    context: Context,
+    source: str,
+    read: Callable[[Source], Iterable[Assertion]],
+    paths: Places,
+    reading: Reading,
+    polarity: str | Path | None,
+) -> Loaded:
+    """Load files that have an assertion on each line, in memory that does not grow with them."""
+    report = Loaded()
+    with sources(paths, reading, report.skipped) as files:
+        table = _given_polarity(context, polarity)
+        facts = (facts_of(read(file), file, source, table) for file in files)
+        _store(context, paths, chain.from_iterable(facts), [], table if polarity else None, report)
+    return report
+
+
+def ingest_wordnet(context: Context, paths: Places, language: str, polarity: str | Path | None) -> Loaded:
+    """With no paths, WordNet 3.0, which is fetched if need be."""
+    report, wordnet, table = Loaded(), Wordnet(), _given_polarity(context, polarity)
+    paths = paths or [nltk_data(context.progress) / "corpora" / "wordnet"]
+    folders = {path: database_folder(Path(path)) for path in paths}
+    lmf = [path for path in paths if not folders[path]]
+    with sources(lmf, Reading("text"), report.skipped) as files, context.progress.step("Reading"):
+        for folder in sorted(set(filter(None, folders.values()))):
+            read_database(folder, wordnet)
+        for file in files:
+            if ".xml" in file.path.suffixes or not any(map(file.path.is_relative_to, filter(os.path.isdir, lmf))):
+                read_lmf(file, language, wordnet)
+            else:
+                report.skipped.add("unknown kind of file", file.name)  # such as a folder's licence
+    whole = Source(Path(paths[0]), str(paths[0]) if len(paths) == 1 else "the wordnet", skipped=report.skipped)
+    facts = facts_of(wordnet.assertions(whole), whole, WORDNET, table)
+    _store(context, paths, facts, wordnet.senses(), table if polarity else None, report)
+    return report
+
+
+def remove_rows(context: Context, paths: Places, reading: Reading) -> Loaded:
+    report = Loaded()
+    with sources(paths, reading, report.skipped) as files, context.writing() as store:
+        table = Polarity(Source(DEFAULT_POLARITY, DEFAULT_POLARITY.name))
+        facts = chain.from_iterable(facts_of(read_knowledge(file), file, USER, table) for file in files)
+        report.added = -remove_facts(store, _counted(facts, report))
+    return report
+
+
+def polarity_of(context: Context) -> Polarity:
+    """The table that the home was last given, or else the default."""
+    own = _own_polarity(context)
+    path = own if own.exists() else DEFAULT_POLARITY
+    return Polarity(Source(path, str(path)))
+
+
+def _given_polarity(context: Context, path: str | Path | None) -> Polarity:
+    if path is None:
+        return polarity_of(context)
+    with sources([path], Reading(), Skipped()) as (file, *_):
+        return Polarity(file)
+
+
+def _own_polarity(context: Context) -> Path:
+    return context.home.folder("runs") / "polarity.csv"
+
+
+def _store(
+    context: Context, paths: Places, facts: Iterable[Fact], senses: list[Sense], new: Polarity | None, report: Loaded
+) -> None:
+    with context.writing() as store, loading(store, paths) as begin:
+        before = size(store)["related"]
+        with context.progress.step("Storing knowledge", unit="rows") as advance:
+            write_facts(store, _counted(facts, report), begin, advance)
+            write_senses(store, senses)
+        report.added = size(store)["related"] - before
+        if new:
+            with replacing(_own_polarity(context)) as scratch, scratch.open("w", encoding="utf-8", newline="") as file:
+                csv.writer(file).writerows([("source", "relation", "polarity"), *new.rules])
+
+
+def _counted(facts: Iterable[Fact], report: Loaded) -> Iterator[Fact]:
+    for fact in facts:
+        report.relations[fact.relation] += 1
+        yield fact
+    report.kept = report.relations.total()
+    report.read = report.kept + report.skipped.total()

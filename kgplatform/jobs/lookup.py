@@ -1,0 +1,122 @@
+"""The knowledge that links a premise to its hypothesis: stored rows, IsA chains, and entailment edges."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, islice
+from pathlib import Path
+from typing import NamedTuple
+
+from kgplatform.core.errors import InputError
+from kgplatform.core.knowledge import ENTAILS, EQUAL, EXCLUSIVE, LOGIC, Fact, Pair
+from kgplatform.core.records import Reading, Skipped
+from kgplatform.core.taxonomy import Taxonomy
+from kgplatform.core.terms import Found, Link, Spotter, Text
+from kgplatform.jobs.context import Context
+from kgplatform.jobs.ingest_knowledge import polarity_of
+from kgplatform.loaders.files import is_text, sources
+from kgplatform.loaders.nli import MAX_SENTENCE, read_pairs
+from kgplatform.store import lookup as stored
+from kgplatform.store.knowledge import size
+from kgplatform.store.runs import current_run
+
+_BATCH = 10_000
+
+_Index = dict[str, dict[str, list[Fact]]]  # head -> tail -> facts
+
+
+class Row(NamedTuple):
+    """A row of knowledge as users see it."""
+
+    head: str
+    relation: str
+    tail: str
+    source: str
+    polarity: str
+    weight: float
+    steps: int  # above 1, it follows from a chain of so many stored rows
+    head_in: str  # premise or hypothesis
+    used: bool  # whether the model was given it
+
+
+def rows_of(links: Sequence[Link], used: Sequence[Link] = ()) -> list[Row]:
+    """Those that were used come first."""
+    marked = {**dict.fromkeys(used, True), **{link: link in used for link in links}}
+    return [Row(*link.fact[:7], "premise" if link.forward else "hypothesis", given) for link, given in marked.items()]
+
+
+def pairs_in(paths: Iterable[str | Path], reading: Reading, skipped: Skipped) -> Iterator[Pair]:
+    with sources(paths, reading, skipped) as files:
+        yield from chain.from_iterable(map(read_pairs, files))
+
+
+def look_up(context: Context, pairs: Iterable[Pair]) -> Iterator[list[Found]]:
+    """A batch at a time, in order. Nothing is kept between calls, so a row counts from the moment that it is stored."""
+    remaining = iter(pairs)
+    while batch := list(islice(remaining, _BATCH)):
+        if not all(text.strip() and len(text) <= MAX_SENTENCE and is_text(text) for pair in batch for text in pair):
+            raise InputError(f"A premise or hypothesis must be text of 1 to {MAX_SENTENCE:,} characters.")
+        with context.progress.step("Looking up knowledge"):
+            found = _look_up(context, batch)
+        yield found
+
+
+def look_up_all(context: Context, pairs: Iterable[Pair]) -> list[Found]:
+    return list(chain.from_iterable(look_up(context, pairs)))
+
+
+def _look_up(context: Context, pairs: Sequence[Pair]) -> list[Found]:
+    store = context.store
+    graphs = current_run(store, "graphs")
+    if not (graphs or size(store)["concepts"]):  # which spares a new user the lexicon's download
+        return [Found(Text(premise, []), Text(hypothesis, []), []) for premise, hypothesis in pairs]
+    spotter, polarity = Spotter(context.lexicon), polarity_of(context)
+    texts = {sentence: spotter.read(sentence) for sentence in set(chain.from_iterable(pairs))}
+    words = {form for word in set(chain.from_iterable(t.words for t in texts.values())) for form in spotter.forms(word)}
+    relations = stored.relations_from(store, words) if graphs else set()
+    spotter.mark(texts.values(), stored.concepts_from(store, words) | relations)
+
+    partners: dict[str, set[str]] = defaultdict(set)
+    for premise, hypothesis in pairs:
+        for one, other in ((texts[premise], texts[hypothesis]), (texts[hypothesis], texts[premise])):
+            for term in one.terms:
+                partners[term].update(other.terms)
+    facts = stored.facts_between(store, partners)
+    if graphs:
+        among = {text: partners[text] & relations for text in relations & partners.keys()}
+        for head, tail, reversed_, score in stored.entailments_between(store, among, graphs.id):
+            relation = "EntailsReversed" if reversed_ else "Entails"
+            if head != tail and (sign := polarity.of(ENTAILS, relation)):
+                facts.append(Fact(head, relation, tail, ENTAILS, sign, score))
+    index: _Index = defaultdict(lambda: defaultdict(list))
+    for fact in sorted(facts):
+        index[fact.head][fact.tail].append(fact)
+
+    taught = stored.taught_chains(store, list(filter(spotter.is_new, partners)))
+    senses = stored.senses_of(store, {*partners, *chain.from_iterable(taught.values())})
+    parents = stored.parents_above(store, set(chain.from_iterable(senses.values())))
+    taxonomy = Taxonomy(senses, parents, taught, polarity.of) if senses or taught else None
+    return [_linked(texts[premise], texts[hypothesis], index, taxonomy) for premise, hypothesis in pairs]
+
+
+def _linked(premise: Text, hypothesis: Text, index: _Index, taxonomy: Taxonomy | None) -> Found:
+    """What the taxonomy says replaces the stored row that says the same, since it also knows the sense."""
+    sides = ((premise.terms, hypothesis.terms, True), (hypothesis.terms, premise.terms, False))
+    links = [
+        Link(fact, forward)
+        for heads, tails, forward in sides
+        for head in heads
+        if (known := index.get(head))
+        for tail in tails
+        if tail in known
+        for fact in known[tail]
+    ]
+    if taxonomy:
+        links += [Link(fact, forward) for heads, tails, forward in sides for fact in taxonomy.between(heads, tails)]
+        links += [Link(fact, True) for fact in taxonomy.siblings(premise.terms, hypothesis.terms)]
+        links = list({_meaning(link): link for link in links}.values())
+    return Found(premise, hypothesis, links)
+
+
+def _meaning(link: Link) -> tuple[object, ...]:
+    relation = link.fact.relation
+    return link.concepts, link.fact.source, relation, link.forward or LOGIC.get(relation) in (EQUAL, EXCLUSIVE)

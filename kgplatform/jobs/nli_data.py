@@ -1,0 +1,106 @@
+"""Labelled NLI pairs, with the meaning of numbered labels read from the file and never assumed."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from itertools import permutations
+from pathlib import Path
+
+import numpy as np
+
+from kgplatform.core.corpus import Array
+from kgplatform.core.errors import InputError
+from kgplatform.core.ids import content_id
+from kgplatform.core.knowledge import LABELS, Pair
+from kgplatform.core.records import Reading, Skipped
+from kgplatform.core.settings import DEFAULT_NLI
+from kgplatform.core.terms import Found
+from kgplatform.jobs.context import Context
+from kgplatform.jobs.lookup import look_up_all
+from kgplatform.loaders.files import sources
+from kgplatform.loaders.nli import read_labelled
+from kgplatform.models.cache import cached_rows
+from kgplatform.models.nli.checkpoint import Checkpoint
+from kgplatform.models.pretrained import fingerprint
+
+_PROBES = 40  # pairs of each number
+_AGREEMENT = 0.65  # of each number's pairs, for it to mean a label
+_FEWEST_PROBES = 5
+
+
+@dataclass(frozen=True)
+class NliFiles:
+    paths: Sequence[str | Path]
+    labels: Sequence[str] | None = None  # what 0, 1 and 2 mean
+    reading: Reading = field(default_factory=Reading)
+
+
+@dataclass(frozen=True)
+class NliData:
+    found: list[Found]
+    labels: Array  # positions in LABELS
+    skipped: Skipped
+
+    @property
+    def pairs(self) -> list[Pair]:
+        return [item.pair for item in self.found]
+
+
+def read_data(context: Context, files: NliFiles, most: int = 0) -> NliData:
+    """The pairs with their knowledge; at most so many, drawn at random, unless that is 0."""
+    skipped = Skipped()
+    rows: list[tuple[Pair, str]] = []
+    with sources(files.paths, files.reading, skipped) as opened:
+        for file in opened:
+            given = list(read_labelled(file, files.labels))
+            meanings = _meanings(context, file.name, [row for row in given if row[1] not in LABELS])
+            rows += [(pair, meanings.get(label, label)) for pair, label in given]
+    if not rows:
+        raise InputError(f"There is no labelled pair: {skipped.summary()}. `kgp nli --pairs` needs no labels.")
+    if 0 < most < len(rows):
+        rows = [rows[i] for i in np.sort(np.random.default_rng(0).permutation(len(rows))[:most])]
+    labels = np.array([LABELS.index(label) for _, label in rows])
+    return NliData(look_up_all(context, (pair for pair, _ in rows)), labels, skipped)
+
+
+def training_data(context: Context, files: NliFiles, most: int) -> NliData | None:
+    if not files.paths:
+        return None
+    data = read_data(context, files, most)
+    for line in data.skipped.lines():
+        context.progress.note(f"Skipped {line}")
+    return data
+
+
+def checkpoint_answers(context: Context, checkpoint: Checkpoint | str, pairs: Sequence[Pair]) -> Array:
+    """The probabilities of an unchanged checkpoint. They are kept, so each pair costs one pass for good."""
+    name = checkpoint if isinstance(checkpoint, str) else checkpoint.name
+
+    def compute(some: Array) -> Array:
+        nonlocal checkpoint
+        checkpoint = Checkpoint(name) if isinstance(checkpoint, str) else checkpoint
+        return checkpoint.probabilities([pairs[i] for i in some])
+
+    keys = np.array([content_id(*pair) for pair in pairs], np.int64)
+    lengths = np.array([len(premise) + len(hypothesis) for premise, hypothesis in pairs])
+    folder = context.home.folder("cache") / "nli-labels" / fingerprint(name)
+    return cached_rows(folder, keys, compute, context.progress, "Classifying", 500, lengths).astype(np.float32)
+
+
+def _meanings(context: Context, name: str, rows: list[tuple[Pair, str]]) -> dict[str, str]:
+    """Data sets number their labels in different orders. A checkpoint's answers on a sample show which this has."""
+    if not rows:
+        return {}
+    probes = {number: [pair for pair, label in rows if label == number][:_PROBES] for number in "012"}
+    if all(len(pairs) >= _FEWEST_PROBES for pairs in probes.values()):
+        answers = checkpoint_answers(context, DEFAULT_NLI, [pair for pairs in probes.values() for pair in pairs])
+        votes = np.split(answers.argmax(1), np.cumsum([len(pairs) for pairs in probes.values()])[:-1])
+        for order in permutations(range(len(LABELS))):
+            if all((some == label).mean() >= _AGREEMENT for some, label in zip(votes, order, strict=True)):
+                meanings = {number: LABELS[label] for number, label in zip(probes, order, strict=True)}
+                told = ", ".join(f"{number} is {label}" for number, label in meanings.items())
+                context.progress.note(f"{name} numbers its labels. By a sample of its pairs, {told}.")
+                return meanings
+    raise InputError(
+        f"{name} numbers its labels, and its pairs do not show what the numbers mean. "
+        f"Name those of 0, 1 and 2, as in --labels {','.join(LABELS)}."
+    )

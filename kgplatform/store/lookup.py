@@ -1,0 +1,76 @@
+"""What the store knows of the words of a batch of sentences. Each distinct concept is fetched once."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Mapping
+
+from kgplatform.core.knowledge import Fact
+from kgplatform.core.taxonomy import Reach
+from kgplatform.store.connection import Connection
+
+Partners = Mapping[str, Collection[str]]  # a concept, and those that it shares a pair of sentences with
+
+_LONGEST_CHAIN = 12
+_WIDEST_CHAIN = 64  # concepts reached from one word, nearest first
+
+
+def concepts_from(connection: Connection, words: Collection[str]) -> set[str]:
+    """The concepts that are one of these words, or start with one."""
+    phrases = connection.value("lookup.phrases", starts=[f"{word} " for word in words])
+    return {*connection.value("lookup.concepts", texts=list(words)), *phrases}
+
+
+def relations_from(connection: Connection, words: Collection[str]) -> set[str]:
+    """The same for the texts of Relation nodes."""
+    return set(connection.value("lookup.relations", words=list(words)))
+
+
+def facts_between(connection: Connection, partners: Partners) -> list[Fact]:
+    return [Fact(*row) for row in connection.value("lookup.facts", rows=_rows(partners))]
+
+
+def entailments_between(connection: Connection, partners: Partners, run: str) -> list[tuple[str, str, bool, float]]:
+    """Premise, hypothesis, whether the arguments change places, and the best score under any types."""
+    return list(map(tuple, connection.value("lookup.entailments", rows=_rows(partners), run=run)))
+
+
+def taught_chains(connection: Connection, words: Collection[str]) -> dict[str, Reach]:
+    """Where the user's own IsA and Synonym rows lead from each word."""
+    edges: dict[str, list[tuple[str, str]]] = defaultdict(list)
+    reach: dict[str, Reach] = {word: {word: ("Synonym", 0)} for word in words}
+    ends, fetched = [(word, word) for word in words], set[str]()
+    for steps in range(1, _LONGEST_CHAIN + 1):
+        if wanted := {end for _, end in ends} - fetched:
+            for text, relation, other in sorted(connection.value("lookup.taught", texts=list(wanted))):
+                edges[text].append((relation, other))
+            fetched |= wanted
+        last, ends = ends, []
+        for word, end in last:
+            for relation, other in edges[end]:
+                if other not in reach[word] and len(reach[word]) <= _WIDEST_CHAIN:
+                    same = relation == reach[word][end][0] == "Synonym"
+                    reach[word][other] = ("Synonym" if same else "IsA", steps)
+                    ends.append((word, other))
+    return {word: found for word, found in reach.items() if len(found) > 1}
+
+
+def senses_of(connection: Connection, words: Iterable[str]) -> dict[str, dict[str, float]]:
+    senses: dict[str, dict[str, float]] = {}
+    for word, sense, share in connection.value("lookup.senses", texts=list(words)):
+        senses.setdefault(word, {})[sense] = share
+    return senses
+
+
+def parents_above(connection: Connection, senses: set[str]) -> dict[str, list[str]]:
+    """The parents of these senses, and theirs, up to the root."""
+    parents: dict[str, list[str]] = {}
+    while senses:
+        parents |= {sense: [] for sense in senses}
+        rows = connection.value("lookup.parents", ids=list(senses))
+        for sense, parent in rows:
+            parents[sense].append(parent)
+        senses = {parent for _, parent in rows} - parents.keys()
+    return parents
+
+
+def _rows(partners: Partners) -> list[list[object]]:
+    return [[text, list(others)] for text, others in partners.items() if others]

@@ -1,0 +1,65 @@
+"""Sentence pairs, in the layouts of MNLI, SNLI, GLUE and Hugging Face's data sets."""
+
+import json
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+
+from kgplatform.core.errors import InputError
+from kgplatform.core.knowledge import LABELS, Pair
+from kgplatform.loaders.files import Source
+from kgplatform.loaders.tables import cell, cells, read_table
+
+_SIDES = ["premise|sentence1|sentence_1|sentence_a", "hypothesis|sentence2|sentence_2|sentence_b"]
+_LABEL = "gold_label|label|labels"
+_NO_LABEL = ("-", "-1", "hidden")  # the annotators did not agree, or the label is kept secret
+_NAMES = {spelling: label for label in LABELS for spelling in (label, label[0])} | {
+    "entails": LABELS[0],
+    "contradictory": LABELS[2],
+}
+MAX_SENTENCE = 20_000  # characters
+
+
+def read_pairs(file: Source) -> Iterator[Pair]:
+    for line, row in read_table(file, _SIDES):
+        if (sides := cells(file, line, row, _SIDES)) and _fits(file, line, sides):
+            yield sides[0], sides[1]
+
+
+def read_labelled(file: Source, order: Sequence[str] | None) -> Iterator[tuple[Pair, str]]:
+    """Each pair with one of LABELS, or with its number where neither `order` nor the file says what that means."""
+    order = [label_named(name) for name in order] if order else _declared_order(file)
+    if order and sorted(order) != sorted(LABELS):
+        raise InputError(f"--labels names each of {', '.join(LABELS)} once, in the order of their numbers.")
+    numbers = {str(number): order[number] if order else str(number) for number in range(len(LABELS))}
+    for line, row in read_table(file, [*_SIDES, _LABEL]):
+        given = cell(row, _LABEL) or "-"
+        if given in _NO_LABEL:
+            file.skip('a row labelled "-", or not at all', line)
+        elif (label := numbers.get(given.removesuffix(".0")) or _NAMES.get(given.lower())) is None:
+            raise InputError(f"{file.place(line)}: the label {given[:50]} is none of {', '.join(LABELS)}, 0, 1 and 2.")
+        elif (sides := cells(file, line, row, _SIDES)) and _fits(file, line, sides):
+            yield (sides[0], sides[1]), label
+
+
+def label_named(name: str) -> str:
+    return _NAMES.get(name.strip().lower(), name)
+
+
+def _fits(file: Source, line: int, sides: list[str]) -> bool:
+    if max(map(len, sides)) > MAX_SENTENCE:
+        file.skip(f"a sentence of over {MAX_SENTENCE:,} characters", line)
+        return False
+    return True
+
+
+def _declared_order(file: Source) -> list[str] | None:
+    """The names that Hugging Face's `datasets` writes into a Parquet file."""
+    if file.format != "parquet":
+        return None
+    import pyarrow.parquet
+
+    with suppress(KeyError, TypeError, ValueError), file.open(binary=True) as stream:
+        features = json.loads(pyarrow.parquet.read_schema(stream).metadata[b"huggingface"])["info"]["features"]
+        names = [label_named(name) for name in features["label"]["names"]]
+        return names if sorted(names) == sorted(LABELS) else None
+    return None

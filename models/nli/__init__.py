@@ -1,0 +1,1 @@
+"""Natural language inference with lexical knowledge: ERNIE-NLI (Bauer, Deng and Bansal 2021), and taught facts."""

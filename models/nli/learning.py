@@ -1,0 +1,95 @@
+"""What the models of this package share in training: batches, a schedule, and a folder to resume from."""
+
+import json
+from collections.abc import Callable
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from safetensors import SafetensorError
+from safetensors.torch import load_file
+
+from kgplatform.core.corpus import Array
+from kgplatform.core.errors import NotTrainedError, first_line
+from kgplatform.core.files import replacing
+from kgplatform.core.nli_settings import KnowledgeSettings, NliSettings
+from kgplatform.core.progress import Progress
+from kgplatform.models.links.predictor import Trainable
+from kgplatform.models.links.trainer import WEIGHTS, Trainer, drop_checkpoint
+from kgplatform.models.pretrained import device
+
+FORMAT = 1
+_DESCRIPTION = "run.json"
+_WARM_UP = 0.1
+_SORTED_TOGETHER = 50  # batches
+
+
+class Learner(Trainable):
+    """A model that is taught its examples once, holds some of them out, and then trains on the others."""
+
+    settings: KnowledgeSettings | NliSettings
+    _lengths: Array
+    _training: Array
+    held_out: Array
+
+    def split(self, lengths: Array, most: int) -> None:
+        """Hold out a twentieth of the examples, or `most`. A lone example has to serve for both."""
+        order = np.random.default_rng(self.settings.seed).permutation(len(lengths))
+        self._lengths, self.held_out = lengths, order[: min(most, len(order) // 20 + 1)]
+        self._training = order[len(self.held_out) :] if len(order) > 1 else order
+
+    def batches(self, random: np.random.Generator) -> list[Array]:
+        """Random, and of like length."""
+        size, order = self.settings.batch_size, random.permutation(self._training)
+        runs = np.split(order, range(size * _SORTED_TOGETHER, len(order), size * _SORTED_TOGETHER))
+        order = np.concatenate([run[np.argsort(self._lengths[run], kind="stable")] for run in runs])
+        batches = np.split(order, range(size, len(order), size))
+        return [batches[i] for i in random.permutation(len(batches))]
+
+    def rate_factor(self, done: float) -> float:
+        """BERT's schedule: a linear rise, then a linear fall."""
+        return min(0.1 + 0.9 * done / _WARM_UP, (1 - done) / (1 - _WARM_UP))
+
+    def fit(self, folder: Path, name: str, dev: Callable[[], float], progress: Progress) -> float:
+        """Train, going on from the folder's checkpoint, and keep the epoch with the best `dev`."""
+        folder.mkdir(parents=True, exist_ok=True)
+        best = Trainer(self.to(device()), self.settings, progress).fit(folder, name, dev)
+        self.eval()
+        return best
+
+    def finish(self, folder: Path, metrics: dict[str, Any]) -> None:
+        """Written last, so a folder that has a description is complete."""
+        with replacing(folder / _DESCRIPTION) as scratch:
+            scratch.write_text(json.dumps({"format": FORMAT, "settings": asdict(self.settings), "metrics": metrics}))
+        drop_checkpoint(folder)
+
+    def restore(self, weights: dict[str, Any]) -> None:
+        self.load_state_dict(weights)
+        self.to(device()).eval()
+
+
+def is_trained(folder: Path) -> bool:
+    return (folder / _DESCRIPTION).exists()
+
+
+def description_in(folder: Path) -> dict[str, Any]:
+    """The `settings` and `metrics` of a trained model."""
+    try:
+        description: dict[str, Any] = json.loads((folder / _DESCRIPTION).read_bytes())
+    except (OSError, ValueError) as error:
+        raise _unreadable(folder, error) from error
+    if description["format"] > FORMAT:
+        raise NotTrainedError(f"The model in {folder} has format {description['format']}. Upgrade kgp.")
+    return description
+
+
+def weights_in(folder: Path) -> dict[str, Any]:
+    try:
+        return load_file(folder / WEIGHTS)
+    except (OSError, SafetensorError) as error:
+        raise _unreadable(folder, error) from error
+
+
+def _unreadable(folder: Path, error: Exception) -> NotTrainedError:
+    return NotTrainedError(f"{folder} holds no whole model ({first_line(error)}). Delete it, and run `kgp train nli`.")

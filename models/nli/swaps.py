@@ -1,0 +1,178 @@
+"""Where the hypothesis has one concept in place of the premise's other, and a stored row says how the two relate.
+
+No checkpoint can match "zorvatin" with "antibiotic". So such a pair is read a second time with both concepts spelled
+alike. The checkpoint then judges the rest of the two sentences, and the knowledge layers add what the row changes.
+"""
+
+import re
+from collections import Counter
+from typing import NamedTuple
+
+from kgplatform.core.knowledge import EQUAL, EXCLUSIVE, LOGIC, USER, WORDNET, Fact, Pair
+from kgplatform.core.records import Span
+from kgplatform.core.terms import FUNCTION_WORDS, Found, Link, Spotter, Text
+from kgplatform.models.nli.monotonicity import direction
+
+# How far a swap is trusted. A HINT only tips a close call; an UNLIKELY sense cannot undo a contradiction.
+HINT, UNLIKELY, SURE, TAUGHT = range(4)
+
+_MOST = 3
+_LIKELY_SENSE = 0.1
+_ARTICLE = re.compile(r"\b([Aa])n? $")
+
+
+class Swap(NamedTuple):
+    link: Link
+    starts: tuple[int, int]  # characters, in the respelled premise and hypothesis
+    directions: tuple[int, int]  # the monotonicity there
+
+
+class Respelled(NamedTuple):
+    pair: Pair
+    swaps: list[Swap]
+    trust: int
+
+
+class _Candidate(NamedTuple):
+    trust: int
+    link: Link
+    places: tuple[Span, Span]  # words
+
+
+def respell(found: Found, spotter: Spotter) -> Respelled | None:
+    """The second reading of a pair, if it has swaps.
+
+    Rows between ordinary words are often about other senses, or wrong. They count only if the hypothesis has no
+    other word that the premise lacks.
+    """
+    links = [link for link in found.links if link.fact.relation in LOGIC]
+    if not links:
+        return None
+    texts = found.premise, found.hypothesis
+    own = _own_words(*texts)
+    candidates = [
+        _Candidate(_trust(link.fact, spotter), link, places)
+        for link in links
+        if (places := _places(link, texts, own)) and not _is_disputed(link, found.links, spotter)
+    ]
+    chosen: list[_Candidate] = []
+    for candidate in sorted(candidates, key=_rank, reverse=True):
+        apart = not any(_overlap(*spans) for c in chosen for spans in zip(c.places, candidate.places, strict=True))
+        if apart and len(chosen) < _MOST and (not chosen or candidate.trust >= min(chosen[0].trust, SURE)):
+            chosen.append(candidate)
+    if not chosen or (chosen[0].trust < TAUGHT and _says_more(texts, chosen, spotter)):
+        return None
+    return _rewritten(texts, chosen, spotter)
+
+
+def _trust(fact: Fact, spotter: Spotter) -> int:
+    if fact.source != WORDNET and (spotter.is_new(fact.head) or spotter.is_new(fact.tail)):
+        return TAUGHT if fact.source == USER else SURE
+    if fact.sense is not None:
+        return SURE if fact.sense >= _LIKELY_SENSE else UNLIKELY
+    return SURE if fact.source == USER or (fact.source, fact.relation) == (WORDNET, "Antonym") else HINT
+
+
+def _rank(candidate: _Candidate) -> tuple[object, ...]:
+    fact, words = candidate.link.fact, sum(end - start for start, end in candidate.places)
+    equal = LOGIC[fact.relation] == EQUAL
+    return candidate.trust, words, fact.source == USER, fact.sense or 0, -fact.steps, equal, fact.weight
+
+
+def _is_disputed(link: Link, links: list[Link], spotter: Spotter) -> bool:
+    """Whether a row that is trusted as much sets apart what this one joins, or joins what it sets apart."""
+    exclusive, trust = LOGIC[link.fact.relation] == EXCLUSIVE, _trust(link.fact, spotter)
+    return any(
+        other.concepts == link.concepts
+        and other.fact.relation in LOGIC
+        and (LOGIC[other.fact.relation] == EXCLUSIVE) != exclusive
+        and (_trust(other.fact, spotter), other.fact.source == USER) >= (trust, link.fact.source == USER)
+        for other in links
+    )
+
+
+def _own_words(premise: Text, hypothesis: Text) -> tuple[set[int], set[int]]:
+    """In each sentence, the words that it has more of than the other, between their common start and common end."""
+    first, second = premise.words, hypothesis.words
+    start, end, shorter = 0, 0, min(len(first), len(second))
+    while start < shorter and first[start] == second[start]:
+        start += 1
+    while end < shorter - start and first[-1 - end] == second[-1 - end]:
+        end += 1
+
+    def own(words: list[str], others: list[str]) -> set[int]:
+        more = Counter(words) - Counter(others)
+        return {i for i in range(start, len(words) - end) if words[i] in more}
+
+    return own(first, second), own(second, first)
+
+
+def _places(link: Link, texts: tuple[Text, Text], own: tuple[set[int], set[int]]) -> tuple[Span, Span] | None:
+    """Each concept must be its sentence's own, but for the words that the two share, as "sports car" and "car" do."""
+    places = []
+    for side in (0, 1):
+        text, partner = texts[side], link.concepts[1 - side]
+        fitting = [
+            span
+            for span in text.terms[link.concepts[side]]
+            if all(i in own[side] or _is_in(text, i, partner, link.concepts[side]) for i in range(*span))
+        ]
+        if not fitting:
+            return None
+        places.append(max(fitting, key=lambda span: len(own[side].intersection(range(*span)))))
+    differs = any(own[side].intersection(range(*places[side])) for side in (0, 1))
+    return (places[0], places[1]) if differs else None
+
+
+def _is_in(text: Text, i: int, partner: str, concept: str) -> bool:
+    return text.words[i] in partner.split() or concept in partner.split() or text.words[i] in FUNCTION_WORDS
+
+
+def _overlap(one: Span, other: Span) -> bool:
+    return one[0] < other[1] and other[0] < one[1]
+
+
+def _says_more(texts: tuple[Text, Text], chosen: list[_Candidate], spotter: Spotter) -> bool:
+    stated = {form for word in texts[0].words for form in spotter.forms(word)}
+    swapped = {i for candidate in chosen for i in range(*candidate.places[1])}
+    others = (word for i, word in enumerate(texts[1].words) if i not in swapped and word not in FUNCTION_WORDS)
+    return any(forms and stated.isdisjoint(forms) for forms in map(spotter.forms, others))
+
+
+def _rewritten(texts: tuple[Text, Text], chosen: list[_Candidate], spotter: Spotter) -> Respelled:
+    """Both sentences get the hypothesis's concept, unless only the premise's is an ordinary word."""
+    kept = [int(spotter.is_new(c.link.concepts[0]) or not spotter.is_new(c.link.concepts[1])) for c in chosen]
+    sentences, starts = [], {}
+    for side, text in enumerate(texts):
+        written, done = "", 0
+        for i in sorted(range(len(chosen)), key=lambda i: chosen[i].places[side]):
+            start, end = text.characters(chosen[i].places[side])
+            written, done, words = written + text.text[done:start], end, text.text[start:end]
+            if side != kept[i]:
+                words = _in_place_of(words, side, texts, chosen[i], spotter)
+                words = words[0].upper() + words[1:] if not written else words
+                written = _ARTICLE.sub(r"\1n " if words[0].lower() in "aeiou" else r"\1 ", written)
+            starts[i, side] = len(written)
+            written += words
+        sentences.append(written + text.text[done:])
+    swaps = []
+    for i, (_, link, places) in enumerate(chosen):
+        ways = [direction(text.words, place[0], spotter.lexicon) for text, place in zip(texts, places, strict=True)]
+        swaps.append(Swap(link, (starts[i, 0], starts[i, 1]), (ways[0], ways[1])))
+    return Respelled((sentences[0], sentences[1]), swaps, min(candidate.trust for candidate in chosen))
+
+
+def _in_place_of(old: str, side: int, texts: tuple[Text, Text], swap: _Candidate, spotter: Spotter) -> str:
+    """The other sentence's wording, with or without an -s as the old one is."""
+    other, lemma, place = texts[1 - side], swap.link.concepts[1 - side], swap.places[1 - side]
+    new = other.text[slice(*other.characters(place))] if place[0] else " ".join(other.words[slice(*place)])
+    new, bare = (re.sub(r"['’]s$", "", words) for words in (new, old))
+    plural, wanted = (
+        words.lower() != concept and words.endswith("s")
+        for words, concept in ((new, lemma), (bare, swap.link.concepts[side]))
+    )
+    if wanted and new.lower() == lemma and not lemma.endswith("s"):
+        new = spotter.lexicon.present(new)
+    elif plural and bare.lower() == swap.link.concepts[side]:
+        new = lemma
+    return new + old[len(bare) :]
