@@ -1,5 +1,6 @@
 """`kgp extract`."""
 
+import sys
 from itertools import groupby
 from typing import Any
 
@@ -25,10 +26,10 @@ def extract(platform: Platform, as_json: bool, paths: tuple[str, ...], **setting
         print_json(triples)
     else:
         for sentence, found in groupby(triples, key=lambda triple: triple.sentence):
-            click.secho(plain(sentence), dim=True)
+            click.secho(plain(sentence), dim=True, file=sys.stdout)  # which a bar redirects, to stay below the rows
             for triple in found:
                 subject, relation, object_ = map(plain, triple[:3])
                 flag = "  unresolved, not stored" if triple.unresolved else ""
                 types = click.style(f"({triple.subject_type}, {triple.object_type}){flag}", dim=True)
-                click.echo(f"  {subject} | {click.style(relation, bold=True)} | {object_}  {types}")
+                click.echo(f"  {subject} | {click.style(relation, bold=True)} | {object_}  {types}", sys.stdout)
     warn_skipped(skipped)

@@ -15,12 +15,17 @@ from kgplatform.core.settings import DEFAULT_NLI, DEFAULT_PIPELINE, PRESETS, rea
 
 Command = Callable[..., Any]
 
-files = click.argument("paths", metavar="FILE...", nargs=-1, required=True)
+files = click.argument("paths", metavar="FILE...", nargs=-1, required=True, type=click.Path(readable=False))
+target = click.argument("path", metavar="FILE", type=click.Path(dir_okay=False, path_type=Path))
+overwrite = click.option("--overwrite", is_flag=True, help="Replace the file if it exists.")
 pipeline = click.option(
     "--pipeline", default=DEFAULT_PIPELINE, show_default=True, help="A spaCy pipeline: a name or a folder."
 )
 aliases = click.option(
-    "--aliases", metavar="FILE", help="A table of name, with alias or type. It replaces any stored before."
+    "--aliases",
+    metavar="FILE",
+    type=click.Path(readable=False),
+    help="A table of name, with alias or type. It replaces any stored before.",
 )
 nli = click.option(
     "--nli", default=DEFAULT_NLI, show_default=True, help="An NLI model: a Hugging Face name or a folder."
@@ -77,12 +82,15 @@ def with_settings(command: Command) -> Command:
 def values_of(assignments: tuple[str, ...]) -> dict[str, Any]:
     """Each value as TOML reads it, or else as text."""
     values = {}
-    for assignment in assignments:
-        key, equals, text = assignment.partition("=")
-        if not equals:
-            raise click.UsageError(f"Expected KEY=VALUE, not {assignment}.")
-        try:
-            values[key] = tomllib.loads(f"value = {text}")["value"]
-        except tomllib.TOMLDecodeError:
+    for key, text in texts_of(assignments).items():
+        try:  # in an array, so that what follows a number, as in `1 #2`, is no comment
+            [values[key]] = tomllib.loads(f"value = [{text}]")["value"]
+        except ValueError:
             values[key] = text
     return values
+
+
+def texts_of(assignments: tuple[str, ...]) -> dict[str, str]:
+    if bare := [assignment for assignment in assignments if "=" not in assignment]:
+        raise click.UsageError(f"Expected KEY=VALUE, not {bare[0]}.")
+    return dict(assignment.split("=", 1) for assignment in assignments)

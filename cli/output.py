@@ -1,12 +1,9 @@
 """Results on stdout, as JSON Lines or as rich reports. Users' text is never read as markup."""
 
-import datetime
 import json
-import math
 import re
 import sys
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import fields, is_dataclass
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from rich import box
@@ -14,8 +11,10 @@ from rich.console import Console
 from rich.table import Column, Table
 from rich.text import Text
 
+from kgplatform.core.values import SAFE_INTEGER, jsonable
+from kgplatform.core.values import as_dict as as_dict
+
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
-_SAFE_INTEGER = 1 << 53
 
 
 def console(stderr: bool = False) -> Console:
@@ -28,10 +27,10 @@ def plain(value: Any) -> str:
     """A value as text that cannot steer the terminal."""
     if isinstance(value, float):
         return f"{value:.3f}"
-    if type(value) is int and abs(value) < _SAFE_INTEGER:
+    if type(value) is int and abs(value) < SAFE_INTEGER:
         return f"{value:,}"
     text = (
-        json.dumps(_json(value), ensure_ascii=False)
+        json.dumps(jsonable(value), ensure_ascii=False)
         if isinstance(value, dict | list)
         else ""
         if value is None
@@ -46,7 +45,7 @@ def say(message: str, style: str | None = None, stderr: bool = False) -> None:
 
 def print_json(rows: Iterable[Any]) -> None:
     for row in rows:
-        sys.stdout.write(json.dumps(_json(row)) + "\n")
+        sys.stdout.write(json.dumps(jsonable(row)) + "\n")
 
 
 def print_table(columns: Sequence[str], rows: Iterable[Sequence[Any]], title: str | None = None) -> None:
@@ -66,30 +65,3 @@ def print_table(columns: Sequence[str], rows: Iterable[Sequence[Any]], title: st
 
 def is_numeric(column: Iterable[Any]) -> bool:
     return all(type(value) in (int, float) or value is None for value in column)
-
-
-def as_dict(record: Any) -> dict[str, Any]:
-    return (
-        {field.name: getattr(record, field.name) for field in fields(record)}
-        if is_dataclass(record)
-        else dict(record._asdict())
-    )
-
-
-def _json(value: Any) -> Any:
-    """Ids go out as strings, since JavaScript and spreadsheets would round them."""
-    if is_dataclass(value) or hasattr(value, "_asdict"):
-        value = as_dict(value)
-    if isinstance(value, Mapping):
-        return {key: _json(item) for key, item in value.items()}
-    if isinstance(value, list | tuple):
-        return [_json(item) for item in value]
-    if isinstance(value, float):
-        return value if math.isfinite(value) else None
-    if isinstance(value, datetime.date | datetime.time):
-        return value.isoformat()
-    return (
-        value
-        if value is None or isinstance(value, str) or (isinstance(value, int) and abs(value) < _SAFE_INTEGER)
-        else str(value)
-    )

@@ -17,7 +17,10 @@ if TYPE_CHECKING:
 @options.with_platform
 def status(platform: Platform, as_json: bool) -> None:
     """Show what is stored, and what is stale or unfinished."""
-    found = platform.status()
+    report_status(platform.status(), as_json)
+
+
+def report_status(found: "Status", as_json: bool) -> None:
     if as_json:
         row = as_dict(found)
         print_json([{**row.pop("counts"), **row}])

@@ -8,6 +8,7 @@ from functools import cache
 from pathlib import Path
 
 _FOLDER = Path(__file__).parent
+STYLE_SHEET = _FOLDER / "style.grass"
 
 
 @cache

@@ -36,6 +36,3 @@ RETURN count(*);
 UNWIND $ids AS id
 MATCH (d:Document {id: id})
 DELETE d;
-
-// name: incomplete
-MATCH (d:Document {complete: false}) RETURN collect(d.id);

@@ -32,7 +32,11 @@ SET e.dirty = true;
 // name: unmark_families
 UNWIND $families AS family
 MATCH (e:Entity {family: family}) USING INDEX e:Entity(family) WHERE e.dirty
-REMOVE e.dirty;
+REMOVE e.dirty
+RETURN count(*);
+
+// name: marked
+MATCH (e:Entity {dirty: true}) RETURN count(*);
 
 // name: marked_families
 MATCH (e:Entity {dirty: true})

@@ -17,6 +17,9 @@ UNWIND subject[1] AS row
 MATCH (o:Entity {id: row[1]})
 CREATE (s)-[:FACT {id: row[0], relation: row[2], relation_id: row[3], mentions: row[4], date: row[5]}]->(o);
 
+// name: marked
+MATCH ()-[f:FACT {dirty: true}]->() USING INDEX f:FACT(dirty) RETURN count(*);
+
 // name: recount
 // Copies of one sentence count once. A fact's date is its newest mention's.
 MATCH ()-[f:FACT {dirty: true}]->() USING INDEX f:FACT(dirty)

@@ -20,15 +20,24 @@ SET old.current = null, old.status = CASE old.status WHEN 'unfinished' THEN 'aba
 MATCH (r:Run {id: $id})
 SET r.current = true, r.status = 'complete', r.metrics = $metrics, r.revision = $revision, r.finished = datetime();
 
+// name: amending
+MATCH (r:Run {id: $id}) SET r.amending = $amending;
+
 // name: sweep_entailments
-MATCH (r:Run {kind: 'graphs'}) WHERE r.current IS NULL
+MATCH (r:Run {kind: 'graphs'}) WHERE r.current IS NULL AND ($unfinished OR r.status <> 'unfinished')
 MATCH ()-[e:ENTAILS {run: r.id}]->() USING INDEX e:ENTAILS(run)
 CALL (e) { DELETE e } IN TRANSACTIONS OF 20000 ROWS;
 
 // name: sweep_predictions
-MATCH (r:Run {kind: 'predict'}) WHERE r.current IS NULL
+MATCH (r:Run {kind: 'predict'}) WHERE r.current IS NULL AND ($unfinished OR r.status <> 'unfinished')
 MATCH ()-[e:PREDICTED {run: r.id}]->() USING INDEX e:PREDICTED(run)
 CALL (e) { DELETE e } IN TRANSACTIONS OF 20000 ROWS;
+
+// name: unswept
+MATCH (r:Run) WHERE r.current IS NULL AND r.status <> 'unfinished'
+  AND (EXISTS { MATCH ()-[e:ENTAILS {run: r.id}]->() USING INDEX e:ENTAILS(run) }
+       OR EXISTS { MATCH ()-[e:PREDICTED {run: r.id}]->() USING INDEX e:PREDICTED(run) })
+RETURN collect(DISTINCT r.kind);
 
 // name: counts
 RETURN COUNT { MATCH (r:Run {current: true}) MATCH ()-[:ENTAILS {run: r.id}]->() } AS entailments,

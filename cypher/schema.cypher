@@ -24,6 +24,9 @@ CREATE CONSTRAINT fact_id IF NOT EXISTS FOR ()-[e:FACT]-() REQUIRE e.id IS UNIQU
 // name: concept_text
 CREATE CONSTRAINT concept_text IF NOT EXISTS FOR (n:Concept) REQUIRE n.text IS UNIQUE;
 
+// name: sense_id
+CREATE CONSTRAINT sense_id IF NOT EXISTS FOR (n:Sense) REQUIRE n.id IS UNIQUE;
+
 // name: one_current_run
 CREATE CONSTRAINT one_current_run IF NOT EXISTS FOR (n:Run) REQUIRE (n.kind, n.method, n.current) IS UNIQUE;
 

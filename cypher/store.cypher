@@ -3,11 +3,17 @@
 // name: ping
 RETURN 1;
 
+// name: failure
+SHOW DATABASE $database YIELD currentStatus, statusMessage WHERE currentStatus = 'offline' RETURN statusMessage;
+
 // name: marker
 MATCH (s:Store {product: 'kgplatform'}) RETURN properties(s);
 
 // name: has_nodes
 MATCH (n) RETURN true LIMIT 1;
+
+// name: has_content
+MATCH (n) WHERE NOT n:Store RETURN true LIMIT 1;
 
 // name: mark
 MERGE (s:Store {product: 'kgplatform'})
@@ -23,6 +29,37 @@ MATCH (s:Store {product: 'kgplatform'}) SET s.revision = s.revision + 1, s.settl
 
 // name: settled
 MATCH (s:Store {product: 'kgplatform'}) SET s.settled = true;
+
+// name: names_in_range_index
+SHOW RANGE INDEXES YIELD name WHERE name = 'entity_name' RETURN true;
+
+// name: drop_name_index
+DROP INDEX entity_name;
+
+// name: index_names_as_text
+// Under the same name, so that the schema's `IF NOT EXISTS` leaves it be.
+CREATE TEXT INDEX entity_name FOR (n:Entity) ON (n.name);
+
+// name: loading
+MATCH (s:Store {product: 'kgplatform'})
+SET s.loading = [name IN coalesce(s.loading, []) WHERE NOT name IN $names] + $names;
+
+// name: loaded
+MATCH (s:Store {product: 'kgplatform'}) WHERE s.loading IS NOT NULL
+WITH s, [name IN s.loading WHERE NOT name IN $names] AS others
+SET s.loading = CASE WHEN others <> [] THEN others END;
+
+// name: unfinished
+MATCH (s:Store {product: 'kgplatform'})
+RETURN coalesce(s.loading, []) AS loading, s.settled AS settled,
+       COLLECT { MATCH (d:Document {complete: false}) RETURN d.id } AS documents,
+       COLLECT { MATCH (r:Run {current: true, amending: true}) RETURN r.kind } AS amending;
+
+// name: writers
+// A writer keeps one such transaction open. It ends with the writer's connection, however that ends.
+SHOW TRANSACTIONS YIELD database, metaData
+WHERE database = $database AND metaData.kgplatform = 'writer'
+RETURN count(*);
 
 // name: counts
 RETURN COUNT { (:Document) } AS documents, COUNT { (:Sentence) } AS sentences,

@@ -3,9 +3,10 @@
 from kgplatform.api import Platform
 from kgplatform.core.errors import DownloadError, InputError, KgpError, NotTrainedError, StoreError
 from kgplatform.core.progress import Progress
-from kgplatform.core.records import Reading, Skipped
+from kgplatform.core.records import TABLES, Reading, Skipped
 
 __all__ = [
+    "TABLES",
     "DownloadError",
     "InputError",
     "KgpError",

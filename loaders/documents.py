@@ -2,10 +2,12 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from dataclasses import replace
 
 from kgplatform.core.errors import InputError
 from kgplatform.core.ids import content_digest, content_id
-from kgplatform.core.records import MAX_NAME, Document
+from kgplatform.core.records import MAX_NAME, Document, Skipped
 from kgplatform.loaders.dates import Dates
 from kgplatform.loaders.files import NOT_TEXT, STDIN, Source, is_text
 from kgplatform.loaders.markup import html_text, markdown_text
@@ -29,6 +31,15 @@ def read_documents(sources: Iterable[Source]) -> Iterator[Document]:
             else:
                 seen[key] = content
                 yield document
+
+
+def count_characters(sources: Iterable[Source]) -> int:
+    """How much text `read_documents` will give, for a bar's total. Reading costs a hundredth of what parsing does."""
+    total = 0
+    with suppress(InputError):  # the reading that follows reports it
+        for document in read_documents(replace(source, skipped=Skipped()) for source in sources):
+            total += len(document.text)
+    return total
 
 
 def _whole_file(source: Source) -> Iterator[Document]:

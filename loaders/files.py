@@ -15,6 +15,7 @@ from typing import IO, Any
 from xopen import xopen
 
 from kgplatform.core.errors import InputError, first_line
+from kgplatform.core.files import suffix_of
 from kgplatform.core.records import FORMATS, Reading, Skipped
 
 _SUFFIXES = {
@@ -27,7 +28,6 @@ _SUFFIXES = {
 }
 STDIN = "standard input"
 NOT_TEXT = "not text in the expected encoding; --encoding names another, such as cp1252 or utf-16"
-_COMPRESSED = (".gz", ".bz2", ".xz", ".zst")
 _UNDECODED = re.compile("[\x00\ud800-\udfff]")
 
 
@@ -95,8 +95,7 @@ def sources(paths: Iterable[str | Path], reading: Reading, skipped: Skipped) -> 
 
 
 def _format_of(path: Path) -> str | None:
-    name = Path(path.name.lower())
-    suffix = (name.with_suffix("") if name.suffix in _COMPRESSED else name).suffix
+    suffix = suffix_of(path)
     return _SUFFIXES.get("" if suffix[1:].isdigit() else suffix)
 
 

@@ -1,7 +1,8 @@
-"""The data set of mentions as Parquet: what `kgp export mentions` writes, and a model can train from."""
+"""The data set of mentions as a table: what `kgp export mentions` writes, and a model can train from."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pyarrow
@@ -9,39 +10,42 @@ import pyarrow.parquet
 
 from kgplatform.core.corpus import MENTION_COLUMNS, Corpus, TypedRelation
 from kgplatform.core.errors import InputError, first_line
-from kgplatform.core.files import replacing
 
-_ROWS = 200_000
+_ROWS = 20_000
 _SPAN = ("start", "end")
 _IDS = [name for name in MENTION_COLUMNS if name not in _SPAN]
 _TEXTS = ("subject", "relation", "object", "subject_type", "object_type", "sentence", "split")
-_SCHEMA = pyarrow.schema(
+_SCHEMA = pyarrow.schema(  # what training needs
     [
         *((name, "string") for name in _TEXTS),
         *((name, "int64") for name in _SPAN),
         *((f"{name}_id", "int64") for name in _IDS),
     ]
 )
+_ARGUMENT_SPANS = ("subject_start", "subject_end", "object_start", "object_end")
+MENTIONS = pyarrow.schema([*_SCHEMA, *((name, "int64") for name in _ARGUMENT_SPANS), ("document", "string")])
+
+# For each sentence id, fact id and start: the sentence, its document, and the four offsets of the arguments.
+Places = Callable[[list[tuple[int, int, int]]], list[list[Any]]]
 
 
-def write_mentions(corpus: Corpus, splits: Sequence[str], path: Path) -> None:
-    with replacing(path) as scratch, pyarrow.parquet.ParquetWriter(scratch, _SCHEMA) as writer:
-        for start in range(0, len(corpus.fact), _ROWS):
-            rows = slice(start, start + _ROWS)
-            columns = {name: getattr(corpus, name)[rows].tolist() for name in MENTION_COLUMNS}
-            relations = [corpus.relations[id_] for id_ in columns["relation"]]
-            table = {
-                **{name: corpus.entity_names(columns[name]) for name in ("subject", "object")},
-                **{
-                    name: [r[i] for r in relations]
-                    for i, name in enumerate(("relation", "subject_type", "object_type"), 1)
-                },
-                "sentence": corpus.sentence_texts(columns["sentence"]),
-                "split": splits[rows],
-                **{name: [None if offset < 0 else offset for offset in columns[name]] for name in _SPAN},
-                **{f"{name}_id": columns[name] for name in _IDS},
-            }
-            writer.write_table(pyarrow.table(table, schema=_SCHEMA))
+def mention_batches(corpus: Corpus, splits: Sequence[str], places: Places) -> Iterator[pyarrow.RecordBatch]:
+    for start in range(0, len(corpus.fact), _ROWS):
+        rows = slice(start, start + _ROWS)
+        columns = {name: getattr(corpus, name)[rows].tolist() for name in MENTION_COLUMNS}
+        relations = [corpus.relations[id_] for id_ in columns["relation"]]
+        found = places(list(zip(columns["sentence"], columns["fact"], columns["start"], strict=True)))
+        table = {
+            **{name: corpus.entity_names(columns[name]) for name in ("subject", "object")},
+            **{
+                name: [r[i] for r in relations] for i, name in enumerate(("relation", "subject_type", "object_type"), 1)
+            },
+            **{name: [row[i] for row in found] for i, name in enumerate(("sentence", "document", *_ARGUMENT_SPANS))},
+            "split": splits[rows],
+            **{name: [None if offset < 0 else offset for offset in columns[name]] for name in _SPAN},
+            **{f"{name}_id": columns[name] for name in _IDS},
+        }
+        yield pyarrow.RecordBatch.from_pydict(table, schema=MENTIONS)
 
 
 def read_mentions(path: Path) -> Corpus:

@@ -5,6 +5,7 @@ import json
 import re
 from collections import deque
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from functools import lru_cache
 from itertools import chain, islice
 from typing import Any
@@ -33,6 +34,17 @@ def read_table(source: Source, required: Columns) -> Iterator[tuple[int, Row]]:
     elif not any(_has_columns(row, required) for _, row in head):
         raise _no_columns(source, head[0][0], required, list(head[0][1]))
     yield from chain(head, rows)
+
+
+def estimate_rows(source: Source) -> int:
+    """For a bar's total, without parsing: the lines, or what Parquet's footer says. A bad file has 0."""
+    with suppress(InputError, ValueError), source.open(binary=True) as file:
+        if source.format != "parquet":
+            return sum(block.count(b"\n") for block in iter(lambda: file.read(1 << 20), b""))
+        import pyarrow.parquet
+
+        return int(pyarrow.parquet.read_metadata(file).num_rows)
+    return 0
 
 
 @lru_cache(maxsize=4096)

@@ -7,8 +7,8 @@ from collections.abc import Callable, Iterator
 from kgplatform.core.entities import Alias
 from kgplatform.core.errors import InputError
 from kgplatform.core.lexicon import Lexicon
-from kgplatform.core.names import name_key
-from kgplatform.core.records import GIVEN, MAX_NAME, UNTYPED, Argument, Mention, Sentence, Span
+from kgplatform.core.names import is_longer, name_key
+from kgplatform.core.records import GIVEN, MAX_GIVEN_BYTES, MAX_NAME, UNTYPED, Argument, Mention, Sentence, Span
 from kgplatform.loaders.dates import Dates
 from kgplatform.loaders.files import Source
 from kgplatform.loaders.newsspike import is_newsspike, read_newsspike
@@ -37,10 +37,8 @@ def read_triples(source: Source, lexicon: Callable[[], Lexicon]) -> Iterator[Sen
             sentence = Sentence(text, [mention], dates.read(day, line))
         else:
             continue
-        if sentence and any(
-            max(len(m.subject.text), len(m.relation), len(m.object.text)) > MAX_NAME for m in sentence.mentions
-        ):
-            source.skip(f"a name or relation of over {MAX_NAME:,} characters", line)
+        if sentence and any(map(_is_too_long, sentence.mentions)):
+            source.skip(f"a name of over {MAX_GIVEN_BYTES:,} bytes or a relation of over {MAX_NAME:,} characters", line)
         elif sentence:
             yield sentence
 
@@ -63,6 +61,11 @@ def read_aliases(source: Source) -> list[Alias]:
                 raise InputError(f"{source.place(line)}: {text} already has the {what} {earlier}.")
         aliases.append(Alias(name, alias, type_))
     return list(dict.fromkeys(aliases))
+
+
+def _is_too_long(mention: Mention) -> bool:
+    subject, object_ = (is_longer(end.text, MAX_GIVEN_BYTES) for end in (mention.subject, mention.object))
+    return subject or object_ or len(mention.relation) > MAX_NAME
 
 
 def _type(text: str | None) -> str:

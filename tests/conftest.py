@@ -22,6 +22,7 @@ settings.register_profile("seeded", derandomize=True, deadline=None, max_example
 settings.load_profile("seeded")
 
 ROOT = Path(__file__).parent.parent
+STORED = ROOT / "tests" / "stored" / "format-1.zip"
 KGP = [sys.executable, "-m", "kgplatform"]
 
 

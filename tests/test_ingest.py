@@ -177,15 +177,6 @@ def test_a_changed_file_of_triples_replaces_the_old_unless_it_is_broken(platform
     assert facts_of(platform) == {("A", "buy", "C")}
 
 
-@pytest.mark.parametrize("name", ["'}) DETACH DELETE n //", "[bold]x[/red]", "<script>", "=SUM(A1)", "🙂", "é" * 2_000])
-def test_users_text_stays_text(platform, tmp_path, name):
-    platform.ingest_triples(write_records(tmp_path / "a.jsonl", [{"subject": name, "relation": name, "object": "B"}]))
-    assert facts_of(platform) == {(name, name, "B")}
-    assert f"{name} {name} B" in invoke(platform.home, "ask", name, "?", "B").stdout
-    assert name in invoke(platform.home, "query", "MATCH (e:Entity) RETURN e.name").stdout
-    assert not invoke(platform.home, "ask", f"{name} unknown", "buy", "?").stdout
-
-
 def test_extract_prints_what_ingest_stores_and_flags_the_rest(platform):
     text = "Acme Corp said it bought Zeta Inc. They sued Omega Ltd."
     rows = invoke(platform.home, "extract", "-", "--json", input=text).rows

@@ -172,13 +172,23 @@ def test_a_query_cannot_write_unless_allowed(platform):
 
 
 def test_every_statement_has_a_plan_that_scans_no_edges(built):
+    """But for those that read all edges of a type, or all marked facts."""
     scanning = set()
     with built._context.store._driver.session() as session:
         for topic in {path.stem for path in (ROOT / "cypher").glob("*.cypher")} - {"schema"}:
             for name, text in statements(topic).items():
-                if re.search(r"Relationships?(Type|Index)?Scan", str(session.run(f"EXPLAIN {text}").consume().plan)):
+                if not text.startswith("SHOW DATABASE") and re.search(
+                    r"Relationships?(Type|Index)?Scan", str(session.run(f"EXPLAIN {text}").consume().plan)
+                ):
                     scanning.add(f"{topic}.{name}")
-    assert scanning <= {"edges.all_pairs", "facts.recount"}  # the second scans the marked facts only
+    assert scanning <= {
+        "edges.all_pairs",
+        "facts.recount",
+        "facts.marked",
+        "tables.facts",
+        "tables.knowledge",
+        "tables.sentences",
+    }
 
 
 def test_a_value_that_neo4j_cannot_hold_is_refused(platform):

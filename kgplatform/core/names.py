@@ -4,7 +4,8 @@ import re
 import unicodedata
 from functools import lru_cache
 
-from kgplatform.core.records import GIVEN, NOUN
+from kgplatform.core.ids import content_digest
+from kgplatform.core.records import GIVEN, NOUN, RANGE_INDEX_BYTES
 
 LEGAL_FORMS = frozenset(
     "inc incorporated corp corporation co cos company ltd limited plc llc llp lp ag sa nv bv ab spa gmbh pty".split()
@@ -52,4 +53,10 @@ def name_key(text: str, kind: str) -> str:
 
 def family_of(key: str) -> str:
     """Keys can share an entity only within a family: `name:barack obama` and `name:obama` are in `name:obama`."""
-    return "name:" + key[5:].rpartition(" ")[2] if key.startswith("name:") else key
+    family = "name:" + key[5:].rpartition(" ")[2] if key.startswith("name:") else key
+    return family[:5] + content_digest(family) if is_longer(family, RANGE_INDEX_BYTES) else family
+
+
+def is_longer(text: str, limit: int) -> bool:
+    """Whether a text takes more than so many bytes in UTF-8, which is how Neo4j's indexes count."""
+    return len(text) * 4 > limit and len(text.encode(errors="surrogatepass")) > limit

@@ -12,9 +12,24 @@ GIVEN = "given"  # a name from the user's own triples
 PRONOUN = "pronoun"  # a reference with no certain antecedent
 
 UNTYPED = "thing"
-MAX_NAME = 2_000  # characters of a name, relation or id; Neo4j indexes no string over 8 KB
+MAX_NAME = 2_000  # characters of a relation, an id or a name found in text, which always fit a range index
+RANGE_INDEX_BYTES = 8_100  # the longest string that Neo4j's range index holds, less a margin
+MAX_GIVEN_BYTES = 32_000  # of a name in the user's own triples; the same for its text index
 
 FORMATS = ("text", "markdown", "html", "csv", "json", "parquet")
+
+TABLES = {
+    "facts": "the stated facts, with their counts, dates and scores",
+    "predictions": "the predicted links, with their evidence",
+    "entailments": "the edges of an entailment graph",
+    "mentions": "every mention, with its sentence, spans, types and split",
+    "entities": "the entities, with their types",
+    "relations": "the typed relations, with their counts",
+    "documents": "the documents' ids, titles, sources and dates",
+    "sentences": "the stored sentences",
+    "knowledge": "the lexical knowledge between concepts",
+    "concepts": "the concepts",
+}
 
 Span = tuple[int, int]
 
@@ -86,6 +101,7 @@ class Entailment(NamedTuple):
     score: float
     local: float | None = None
     nli: float | None = None
+    global_: float | None = None
 
 
 @dataclass

@@ -1,4 +1,4 @@
-"""The store itself: queries, exports and the server."""
+"""The store itself: queries, its state, its server and its backups."""
 
 from __future__ import annotations
 
@@ -6,32 +6,39 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from kgplatform.facade.project import Place, Project
+from kgplatform.facade.exports import Exports
+from kgplatform.facade.project import Place
 
 if TYPE_CHECKING:
-    from kgplatform.jobs.server import Server
+    import py2neo
+
+    from kgplatform.jobs.backup import Backup
+    from kgplatform.jobs.server import Browser, Server
     from kgplatform.jobs.status import Status
+    from kgplatform.store.saved import SavedQuery
 
 
-class Operations(Project):
+class Operations(Exports):
     def query(
         self, cypher: str, parameters: Mapping[str, Any] | None = None, write: bool = False
     ) -> list[dict[str, Any]]:
-        """Run Cypher, which the server keeps read-only unless `write` is set."""
-        from kgplatform.jobs.server import query
+        """Run Cypher, or the saved query of that name. The server keeps it read-only unless `write` is set."""
+        from kgplatform.jobs.query import query
 
-        return query(self._context, cypher, dict(parameters or {}), write)
+        return query(self._context, cypher, parameters or {}, write)
+
+    @staticmethod
+    def saved_queries() -> dict[str, SavedQuery]:
+        """Each saved query by name, with its description, parameters and Cypher."""
+        from kgplatform.store.saved import saved_queries
+
+        return dict(saved_queries())
 
     def status(self) -> Status:
+        """What is stored, what is stale, and what is unfinished."""
         from kgplatform.jobs.status import status
 
         return status(self._context)
-
-    def export_mentions(self, path: Place) -> int:
-        """Write every mention to Parquet, with its sentence, span, types and split."""
-        from kgplatform.jobs.export import export_mentions
-
-        return export_mentions(self._context, Path(path))
 
     def start(self) -> Server:
         """Start the home's server, unless it is running."""
@@ -44,3 +51,27 @@ class Operations(Project):
         from kgplatform.jobs.server import stop
 
         return stop(self._context)
+
+    def browser(self, query: str = "overview") -> Browser:
+        """The address of Neo4j Browser, with a saved query in its editor, and how to sign in. Opens no window."""
+        from kgplatform.jobs.server import browser
+
+        return browser(self._context, query)
+
+    def backup(self, path: Place, overwrite: bool = False) -> Backup:
+        """Write the graph and the models to one file. The server is down for as long as that takes."""
+        from kgplatform.jobs.backup import backup
+
+        return backup(self._context, Path(path), overwrite)
+
+    def restore(self, path: Place, replace: bool = False) -> Status:
+        """Restore a backup, whole or not at all. A home that holds a graph is refused unless `replace` is set."""
+        from kgplatform.jobs.backup import restore
+
+        return restore(self._context, Path(path), replace)
+
+    def py2neo(self) -> py2neo.Graph:
+        """A connected py2neo Graph, for the classes of `kgplatform.ogm`. It is not read-only."""
+        from kgplatform.store.connection import py2neo_graph
+
+        return py2neo_graph(self._context.store.address)

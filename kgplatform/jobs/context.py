@@ -1,7 +1,7 @@
 """What every job works with."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -23,12 +23,19 @@ class Context:
         self.progress = progress
         self._corpus: tuple[int, Corpus] | None = None
         self._judge: Judge | None = None
+        self._store: Connection | None = None
+        self._writing = False
 
-    @cached_property
+    @property
     def store(self) -> "Connection":
-        from kgplatform.store.schema import open_store
+        """After the server was lost, the next job connects anew, and starts it if it is the home's own."""
+        if self._store and self._store.lost and not self._writing:
+            self.close()
+        if not self._store:
+            from kgplatform.store.schema import open_store
 
-        return open_store(self.home, self.progress)
+            self._store = open_store(self.home, self.progress)
+        return self._store
 
     @cached_property
     def lexicon(self) -> Lexicon:
@@ -43,7 +50,7 @@ class Context:
         from kgplatform.store.runs import revision
 
         with self.writing() as store:
-            settle(store)
+            settle(store, self.progress)
             if not self._corpus or self._corpus[0] != revision(store):
                 with self.progress.step("Reading mentions"):
                     self._corpus = (revision(store), read_corpus(store))
@@ -58,11 +65,22 @@ class Context:
 
     @contextmanager
     def writing(self) -> Iterator["Connection"]:
-        """Hold the home as its one writer."""
-        with self.home.writing():
-            yield self.store
+        """Hold the home as its one writer, and the database too where other homes can name it."""
+        from kgplatform.store.connection import Address
+        from kgplatform.store.runs import sweep
+
+        with self.home.writing(), ExitStack() as stack:
+            store = self.store
+            if not self._writing:
+                if Address.from_environment():
+                    stack.enter_context(store.sole_writer())
+                self._writing = True
+                stack.callback(setattr, self, "_writing", False)
+                sweep(store, unfinished=False)  # what a run that was killed after its switch left
+            yield store
 
     def close(self) -> None:
         self._corpus = None
-        if store := self.__dict__.pop("store", None):
-            store.close()
+        if self._store:
+            self._store.close()
+        self._store = None

@@ -1,24 +1,95 @@
-"""Writing the store's content to files."""
+"""The store's content as tables: in files, and as data frames."""
 
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
+import pyarrow
 
-from kgplatform.core.errors import InputError
+from kgplatform.core.errors import InputError, first_line
+from kgplatform.core.files import check_target, replacing, suffix_of
+from kgplatform.core.records import TABLES
 from kgplatform.core.settings import LinkSettings
 from kgplatform.jobs.context import Context
-from kgplatform.loaders.mentions import write_mentions
+from kgplatform.jobs.query import query
+from kgplatform.loaders.mentions import MENTIONS, mention_batches
+from kgplatform.loaders.writing import write_rows, write_table
 from kgplatform.models.links.dataset import SPLITS, split_of
 from kgplatform.models.links.labels import pair_ids
+from kgplatform.store import tables
 from kgplatform.store.runs import current_run
 
+if TYPE_CHECKING:
+    import pandas
 
-def export_mentions(context: Context, path: Path) -> int:
-    """The paper's data set, split as the current default model splits it. Returns the number of mentions."""
-    if path.suffix != ".parquet" or path.exists():
-        raise InputError(f"{path} must be a new file whose name ends in .parquet.")
+_SUFFIXES = (".parquet", ".csv", ".tsv", ".jsonl")
+
+
+def export_table(context: Context, name: str, path: Path, method: str | None, overwrite: bool) -> int:
+    """Returns the number of rows."""
+    check_target(path, _SUFFIXES, overwrite)
+    sizes: list[int] = []
+    with replacing(path) as scratch, _opened(context, name, method, sizes) as table:
+        write_table(table, scratch)
+    return sum(sizes)
+
+
+def export_query(context: Context, text: str, parameters: Mapping[str, Any], path: Path, overwrite: bool) -> int:
+    check_target(path, _SUFFIXES, overwrite)
+    rows = query(context, text, parameters, write=False)
+    with replacing(path) as scratch:
+        if suffix_of(path) != ".parquet":
+            write_rows(list(rows[0]) if rows else [], (list(row.values()) for row in rows), scratch)
+        else:
+            try:
+                write_table(pyarrow.Table.from_pylist(rows).to_reader(), scratch)
+            except (pyarrow.ArrowInvalid, pyarrow.ArrowTypeError, pyarrow.ArrowNotImplementedError) as error:
+                raise InputError(f"Parquet cannot hold this result, and .jsonl can: {first_line(error)}") from error
+    return len(rows)
+
+
+def query_frame(context: Context, text: str, parameters: Mapping[str, Any]) -> "pandas.DataFrame":
+    """Columns get pandas' nullable types, since one null would otherwise turn ids into rounded floats."""
+    import pandas
+
+    return pandas.DataFrame(query(context, text, parameters, write=False), dtype=object).convert_dtypes()
+
+
+def frame(context: Context, name: str, method: str | None) -> "pandas.DataFrame":
+    found: pandas.DataFrame = whole_table(context, name, method).to_pandas(date_as_object=False)
+    return found
+
+
+def whole_table(context: Context, name: str, method: str | None) -> pyarrow.Table:
+    with _opened(context, name, method, []) as table:
+        return table.read_all()
+
+
+@contextmanager
+def _opened(context: Context, name: str, method: str | None, sizes: list[int]) -> Iterator[pyarrow.RecordBatchReader]:
+    """A table to read while the block runs. The size of each batch that is read is added to `sizes`."""
+    if name not in TABLES:
+        raise InputError(f"The tables are {', '.join(TABLES)}, and not {name}.")
+    store = context.store
+    with tables.unchanged(store):
+        table = _mentions(context) if name == "mentions" else tables.read_table(store, name, method)
+        with context.progress.step(f"Exporting {name}", tables.count_rows(store, name), "rows") as advance:
+
+            def counted() -> Iterator[pyarrow.RecordBatch]:
+                for batch in table:
+                    yield batch
+                    sizes.append(len(batch))
+                    advance(len(batch))
+
+            yield pyarrow.RecordBatchReader.from_batches(table.schema, counted())
+
+
+def _mentions(context: Context) -> pyarrow.RecordBatchReader:
+    """The paper's data set, split as the current default model splits it."""
     corpus, run = context.corpus(), current_run(context.store, "links", "default")
     splits = split_of(pair_ids(corpus.subject, corpus.object), LinkSettings(**run.settings if run else {}))
-    with context.progress.step("Exporting mentions"):
-        write_mentions(corpus, np.array(SPLITS)[splits].tolist(), path)
-    return len(splits)
+    batches = mention_batches(corpus, np.array(SPLITS)[splits].tolist(), partial(tables.read_places, context.store))
+    return pyarrow.RecordBatchReader.from_batches(MENTIONS, batches)

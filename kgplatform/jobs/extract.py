@@ -7,12 +7,13 @@ from pathlib import Path
 from typing import NamedTuple
 
 from kgplatform.core.errors import InputError
+from kgplatform.core.progress import Advance
 from kgplatform.core.records import Document, Reading, Skipped
 from kgplatform.evaluation import carb
 from kgplatform.jobs.context import Context
 from kgplatform.jobs.parsing import parse, sections_of
 from kgplatform.loaders.carb import read_gold
-from kgplatform.loaders.documents import read_documents
+from kgplatform.loaders.documents import count_characters, read_documents
 from kgplatform.loaders.files import sources
 
 
@@ -47,12 +48,15 @@ def extract(
         found = read_documents(files)
         if not (first := next(found, None)):
             raise InputError(f"Nothing could be read: {skipped.summary()}.")
-        yield from triples_of(context, chain([first], found), pipeline, skipped)
+        with context.progress.step("Extracting", count_characters(files), "characters") as advance:
+            yield from triples_of(context, chain([first], found), pipeline, skipped, advance)
 
 
-def triples_of(context: Context, documents: Iterable[Document], pipeline: str, left_out: Skipped) -> Iterator[Triple]:
+def triples_of(
+    context: Context, documents: Iterable[Document], pipeline: str, left_out: Skipped, advance: Advance
+) -> Iterator[Triple]:
     todo = (section for document in documents for section in sections_of(document, pipeline))
-    for part in parse(todo, pipeline, left_out, context.progress):
+    for part in parse(todo, pipeline, left_out, context.progress, advance):
         for text, mentions, _ in part.sentences:
             for mention in mentions:
                 subject, relation, object_, _, phrase = mention
@@ -66,9 +70,10 @@ def evaluate(context: Context, path: Path, pipeline: str) -> ExtractionScores:
     with sources([path], Reading(format="csv"), Skipped()) as files:
         gold = {sentence: tuples for file in files for sentence, tuples in read_gold(file).items()}
     found: dict[str, list[carb.Triple]] = {}
-    for triple in triples_of(context, (Document(sentence, sentence) for sentence in gold), pipeline, Skipped()):
-        found.setdefault(triple.document, []).append(
-            (triple.subject_phrase, triple.relation_phrase, triple.object_phrase)
-        )
+    with context.progress.step("Extracting", sum(map(len, gold)), "characters") as advance:
+        for triple in triples_of(context, (Document(text, text) for text in gold), pipeline, Skipped(), advance):
+            found.setdefault(triple.document, []).append(
+                (triple.subject_phrase, triple.relation_phrase, triple.object_phrase)
+            )
     scores = carb.score(gold, found)
     return ExtractionScores(len(gold), sum(map(len, gold.values())), sum(map(len, found.values())), *scores, scores.f1)

@@ -1,7 +1,8 @@
 """Loading text and triples, and removing documents."""
 
 import time
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from itertools import islice
 from pathlib import Path
@@ -13,10 +14,12 @@ from kgplatform.core.progress import Advance
 from kgplatform.core.records import Document, Part, Reading, Skipped
 from kgplatform.jobs.context import Context
 from kgplatform.jobs.parsing import Section, parse, sections_of
-from kgplatform.loaders.documents import read_documents
+from kgplatform.loaders.documents import count_characters, read_documents
 from kgplatform.loaders.files import STDIN, Source, sources
+from kgplatform.loaders.tables import estimate_rows
 from kgplatform.loaders.triples import read_aliases, read_triples
 from kgplatform.store import documents, projection
+from kgplatform.store.unfinished import loading
 
 BATCH_SENTENCES = 12_000
 _BATCH_SECONDS = 30  # of parsing, which is all that an interruption can cost
@@ -41,23 +44,38 @@ def ingest_text(
 ) -> Ingested:
     report = Ingested()
     with sources(paths, reading, report.skipped) as files:
-        ingest_documents(context, read_documents(files), pipeline, aliases, report)
+        ingest_documents(context, read_documents(files), pipeline, aliases, report, count_characters(files), paths)
     return report
 
 
 def ingest_documents(
-    context: Context, found: Iterable[Document], pipeline: str, aliases: str | Path | None, report: Ingested
+    context: Context,
+    found: Iterable[Document],
+    pipeline: str,
+    aliases: str | Path | None,
+    report: Ingested,
+    characters: int | None = None,
+    paths: Sequence[str | Path] = (),
 ) -> None:
-    parts = parse(_unstored(context, iter(found), pipeline, report), pipeline, report.left_out, context.progress)
-    _store(context, parts, aliases, report)
+    """`characters` is the total for the bar, and `paths` are what `status` names until the ingest is complete."""
+    with (
+        _storing(context, paths, aliases, report) as write,
+        context.progress.step("Parsing", characters, "characters") as advance,
+    ):
+        todo = _unstored(context, iter(found), pipeline, report, advance)
+        write(parse(todo, pipeline, report.left_out, context.progress, advance))
 
 
 def ingest_triples(
     context: Context, paths: Sequence[str | Path], reading: Reading, aliases: str | Path | None
 ) -> Ingested:
     report = Ingested()
-    with sources(paths, reading, report.skipped) as files:
-        _store(context, (part for file in files for part in _triple_parts(context, file, report)), aliases, report)
+    with (
+        sources(paths, reading, report.skipped) as files,
+        _storing(context, paths, aliases, report) as write,
+        context.progress.step("Loading triples", sum(map(estimate_rows, files)), "rows") as advance,
+    ):
+        write(part for file in files for part in _triple_parts(context, file, report, advance))
     return report
 
 
@@ -70,32 +88,39 @@ def remove(context: Context, ids: Sequence[str]) -> list[str]:
             projection.settle(store)  # this may be a second try at a removal that was interrupted
             raise InputError(f"No document has the id {', '.join(unknown)}. Nothing was removed.")
         found = list(dict.fromkeys(id_ if id_ in stored else paths[id_] for id_ in ids))
-        with context.progress.step("Removing"):
-            documents.delete_documents(store, found)
-            projection.settle(store)
+        with context.progress.step("Removing", sum(stored[id_].sentences for id_ in found), "sentences") as advance:
+            documents.delete_documents(store, found, advance)
+        projection.settle(store, context.progress)
     return found
 
 
-def _store(context: Context, parts: Iterator[Part], aliases: str | Path | None, report: Ingested) -> None:
-    with context.writing() as store:
+@contextmanager
+def _storing(
+    context: Context, paths: Sequence[str | Path], aliases: str | Path | None, report: Ingested
+) -> Iterator[Callable[[Iterator[Part]], None]]:
+    """Yield a function that stores parts. When the block ends, entities and facts are brought up to date."""
+    with context.writing() as store, loading(store, paths) as begin:
         if aliases:
             with sources([aliases], Reading(), report.skipped) as files:
                 projection.set_aliases(store, [row for file in files for row in read_aliases(file)])
         resolver = projection.stored_resolver(store)
+
+        def write(parts: Iterator[Part]) -> None:
+            for batch in _batches(parts, report):
+                begin()
+                documents.write_parts(store, batch, resolver)
+
         try:
-            with context.progress.step("Reading", unit="sentences") as advance:
-                for batch in _batches(parts, report, advance):
-                    documents.write_parts(store, batch, resolver)
+            yield write
         except InputError:
-            projection.settle(store)  # what was stored before the bad file is kept, and is made whole
+            projection.settle(store, context.progress)  # what was stored before the bad file is kept, and is made whole
             raise
-        with context.progress.step("Merging entities"):
-            projection.settle(store)
+        projection.settle(store, context.progress)
     if not report.read:
         raise InputError(f"Nothing could be read: {report.skipped.summary()}.")
 
 
-def _batches(parts: Iterator[Part], report: Ingested, advance: Advance) -> Iterator[list[Part]]:
+def _batches(parts: Iterator[Part], report: Ingested) -> Iterator[list[Part]]:
     batch: list[Part] = []
     size, started = 0, time.monotonic()
     for part in parts:
@@ -103,7 +128,6 @@ def _batches(parts: Iterator[Part], report: Ingested, advance: Advance) -> Itera
         batch.append(part._replace(sentences=sentences))
         report.sentences += len(sentences)
         report.mentions += sum(len(sentence.mentions) for sentence in sentences)
-        advance(len(sentences))
         size += len(sentences) + 1
         if size >= BATCH_SENTENCES or time.monotonic() - started > _BATCH_SECONDS:
             yield batch
@@ -112,7 +136,9 @@ def _batches(parts: Iterator[Part], report: Ingested, advance: Advance) -> Itera
         yield batch
 
 
-def _unstored(context: Context, found: Iterator[Document], pipeline: str, report: Ingested) -> Iterator[Section]:
+def _unstored(
+    context: Context, found: Iterator[Document], pipeline: str, report: Ingested, advance: Advance
+) -> Iterator[Section]:
     """The sections that the store lacks, so that nothing stored is parsed again."""
     while group := [sections_of(document, pipeline) for document in _some(found)]:
         report.read += len(group)
@@ -123,6 +149,7 @@ def _unstored(context: Context, found: Iterator[Document], pipeline: str, report
             done = state.parts if state and state.digest == head.digest else 0
             report.unchanged += done == len(sections)
             report.replaced += bool(state and not done)
+            advance(sum(len(text) for _, text in sections[:done]))
             yield from sections[done:]
 
 
@@ -134,7 +161,7 @@ def _some(found: Iterator[Document]) -> Iterator[Document]:
             return
 
 
-def _triple_parts(context: Context, source: Source, report: Ingested) -> Iterator[Part]:
+def _triple_parts(context: Context, source: Source, report: Ingested, advance: Advance) -> Iterator[Part]:
     """A file of triples is one document, which a changed file replaces."""
     digest = content_digest(sha256_of(source.path), source.reading)
     document = Document(
@@ -153,5 +180,6 @@ def _triple_parts(context: Context, source: Source, report: Ingested) -> Iterato
         report.read += len(sentences)
         if number >= done:
             yield Part(document, digest, number, not following, sentences)
+        advance(len(sentences))
         number, sentences = number + 1, following
     report.unchanged += bool(done) and done == number

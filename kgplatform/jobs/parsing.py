@@ -14,7 +14,7 @@ from loky import cpu_count, get_reusable_executor
 
 from kgplatform.core.errors import KgpError
 from kgplatform.core.ids import content_digest
-from kgplatform.core.progress import Progress
+from kgplatform.core.progress import Advance, Progress
 from kgplatform.core.records import Document, Part, Skipped
 from kgplatform.loaders.lexicon import lexicon_file, read_lexicon
 from kgplatform.loaders.resources import spacy_pipeline
@@ -36,8 +36,10 @@ def sections_of(document: Document, pipeline: str) -> list[Section]:
     return [(Part(header, digest, i, i == len(texts) - 1, []), text) for i, text in enumerate(texts)]
 
 
-def parse(todo: Iterable[Section], pipeline: str, left_out: Skipped, progress: Progress) -> Iterator[Part]:
-    """Each section's part, with its sentences. What is not prose is counted in `left_out`."""
+def parse(
+    todo: Iterable[Section], pipeline: str, left_out: Skipped, progress: Progress, advance: Advance
+) -> Iterator[Part]:
+    """Each section's part, with its sentences. What is not prose is counted in `left_out`; characters, by `advance`."""
     tasks = _tasks(todo)
     first = list(islice(tasks, min(cpu_count(), _MAX_WORKERS)))
     if not first:
@@ -52,9 +54,9 @@ def parse(todo: Iterable[Section], pipeline: str, left_out: Skipped, progress: P
         for task in chain(first, tasks):
             running.append((task, pool.submit(_extract, [text for _, text in task], *resources)))
             if len(running) > 8 * len(first):  # enough to keep the workers busy while a batch is written
-                yield from _finished(*running.popleft(), left_out)
+                yield from _finished(*running.popleft(), left_out, advance)
         while running:
-            yield from _finished(*running.popleft(), left_out)
+            yield from _finished(*running.popleft(), left_out, advance)
     except BrokenExecutor as error:
         raise KgpError("A parsing process died, perhaps for lack of memory. Run again to resume.") from error
     finally:
@@ -73,8 +75,11 @@ def _tasks(todo: Iterable[Section]) -> Iterator[list[Section]]:
         yield task
 
 
-def _finished(task: list[Section], future: Future[list[Extraction]], left_out: Skipped) -> Iterator[Part]:
-    for (part, _), extraction in zip(task, future.result(), strict=True):
+def _finished(
+    task: list[Section], future: Future[list[Extraction]], left_out: Skipped, advance: Advance
+) -> Iterator[Part]:
+    for (part, text), extraction in zip(task, future.result(), strict=True):
+        advance(len(text))
         for reason, count in extraction.left_out.items():
             left_out.add(reason, part.document.place, count)
         yield part._replace(sentences=extraction.sentences)

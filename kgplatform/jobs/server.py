@@ -1,12 +1,14 @@
-"""Direct use of the database: starting it, stopping it, and running the user's Cypher."""
+"""The database's server: starting it, stopping it, and reaching it from Neo4j Browser."""
 
-from contextlib import nullcontext
 from dataclasses import dataclass
-from typing import Any
+from pathlib import Path
+from urllib.parse import quote
 
 from kgplatform.core.errors import InputError
 from kgplatform.jobs.context import Context
+from kgplatform.store.browser import for_browser, write_browser_files
 from kgplatform.store.connection import Address
+from kgplatform.store.saved import saved_query
 from kgplatform.store.server import LocalServer
 
 
@@ -16,6 +18,17 @@ class Server:
     browser: str
     user: str
     password_file: str
+
+
+@dataclass(frozen=True)
+class Browser:
+    """With a server of the user's own, whose web address and password we do not know, those two are None."""
+
+    url: str | None
+    user: str
+    password_file: str | None
+    queries: Path
+    style: Path
 
 
 def start(context: Context) -> Server:
@@ -33,6 +46,10 @@ def stop(context: Context) -> bool:
         return LocalServer(context.home, context.progress).stop()
 
 
-def query(context: Context, cypher: str, parameters: dict[str, Any], write: bool) -> list[dict[str, Any]]:
-    with context.home.writing() if write else nullcontext():
-        return list(context.store.query(cypher, parameters, write))
+def browser(context: Context, query: str) -> Browser:
+    """The address opens Browser with a saved query in its editor."""
+    text, files = for_browser(saved_query(query)), write_browser_files(context.home.folder("browser"))
+    if address := Address.from_environment():
+        return Browser(None, address.user, None, *files)
+    server = start(context)
+    return Browser(f"{server.browser}&cmd=edit&arg={quote(text)}", server.user, server.password_file, *files)

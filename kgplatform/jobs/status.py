@@ -4,7 +4,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from kgplatform.jobs.context import Context
-from kgplatform.store.runs import read_runs
+from kgplatform.store.runs import Run, read_runs
+from kgplatform.store.unfinished import unfinished
 
 
 @dataclass(frozen=True)
@@ -30,10 +31,7 @@ class Status:
 def status(context: Context) -> Status:
     store = context.store
     marker, runs = store.value("store.marker"), read_runs(store)
-    fresh: set[str] = set()
-    for kind in ("links", "graphs", "predict"):
-        ready = (run for run in runs if run.kind == kind and run.current and run.revision == marker["revision"])
-        fresh |= {run.id for run in ready if fresh.issuperset(run.parents)}
+    fresh = _fresh(runs, marker["revision"])
     rows = [
         RunStatus(
             run.id,
@@ -44,11 +42,21 @@ def status(context: Context) -> Status:
         )
         for run in reversed(runs)
     ]
-    stale, unfinished = (
+    stale, undone = (
         [f"{row.kind} {row.method}" for row in rows if row.state == state] for state in ("stale", "unfinished")
     )
-    if not marker["settled"]:
-        unfinished.append("an ingest or a removal")
-    unfinished += [f"the document {id_}" for id_ in store.value("documents.incomplete")]
+    undone += unfinished(store)
     counts = {**store.rows("store.counts")[0], **store.rows("runs.counts")[0]}
-    return Status(str(context.home.path), store.address.uri, marker["format"], counts, rows, stale, unfinished)
+    return Status(str(context.home.path), store.address.uri, marker["format"], counts, rows, stale, undone)
+
+
+def _reads_the_corpus(run: Run) -> bool:
+    return run.kind in ("links", "graphs", "predict") and run.method != "imported"
+
+
+def _fresh(runs: list[Run], revision: int) -> set[str]:
+    """The current runs that read the corpus as it is, if they read it at all, and whose parents are fresh too."""
+    ready = [run for run in runs if run.current and (run.revision == revision or not _reads_the_corpus(run))]
+    while len(kept := [run for run in ready if {other.id for other in ready}.issuperset(run.parents)]) < len(ready):
+        ready = kept
+    return {run.id for run in ready}

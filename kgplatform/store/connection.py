@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -13,6 +13,12 @@ from kgplatform.core.errors import InputError, StoreError, first_line
 from kgplatform.cypher import statement
 
 Row = dict[str, Any]
+
+_HALTED = {f"Neo.DatabaseError.Transaction.{name}" for name in ("TransactionLogError", "TransactionStartFailed")}
+
+
+class HaltedError(StoreError):
+    """The database could not write, and refuses everything until its server is restarted."""
 
 
 @dataclass(frozen=True)
@@ -55,6 +61,7 @@ class Connection:
 
     def __init__(self, address: Address) -> None:
         self.address = address
+        self.lost = False  # whether the server has gone away under this connection
         with self._explained():
             self._driver = _driver(address)
 
@@ -87,6 +94,26 @@ class Connection:
             for record in session.run(cypher, parameters):
                 yield {key: _plain(value) for key, value in record.items()}
 
+    def stream(self, name: str, /, **parameters: Any) -> Iterator[neo4j.Record]:
+        """The rows of a statement that may return more than memory holds."""
+        with self._session(neo4j.READ_ACCESS) as session:
+            yield from session.run(statement(name), parameters)
+
+    @contextmanager
+    def sole_writer(self) -> Iterator[None]:
+        """Turn away every other writer of this database, from whichever home or machine."""
+        with self._session(neo4j.WRITE_ACCESS) as session:
+            claim = session.begin_transaction(metadata={"kgplatform": "writer"}, timeout=0)
+            try:
+                if self.value("store.writers", database=self.address.database) > 1:
+                    raise StoreError(
+                        f"Another command is writing to {self.address.uri}. Try again when it has finished."
+                    )
+                yield
+            finally:
+                with suppress(DriverError, Neo4jError):  # an idle connection may have been dropped
+                    claim.close()
+
     @contextmanager
     def _session(self, mode: str) -> Iterator[neo4j.Session]:
         with (
@@ -103,10 +130,17 @@ class Connection:
         except AuthError as error:
             raise StoreError(f"Neo4j at {uri} refused the user or password (KGP_NEO4J_PASSWORD).") from error
         except (ServiceUnavailable, SessionExpired) as error:
+            self.lost = True
             raise StoreError(f"Cannot reach Neo4j at {uri}. Is it running?") from error
         except Neo4jError as error:
             if error.code == "Neo.ClientError.Statement.AccessMode":
                 raise StoreError("This query would change the database. `kgp query --write` allows that.") from error
+            if error.code in _HALTED:
+                self.lost = True
+                raise HaltedError(
+                    f"Neo4j at {uri} has halted, as it does when its disk is full. Free some space and run the command "
+                    "again; a server of your own needs a restart first."
+                ) from error
             raise StoreError(f"Neo4j: {first_line(Exception(error.message))}") from error
         except (OverflowError, UnicodeEncodeError) as error:
             raise InputError(f"Neo4j cannot take one of the given values: {first_line(error)}") from error
@@ -115,13 +149,29 @@ class Connection:
 
 
 def answers(address: Address) -> bool:
-    """Whether the database runs a query. An open port is not enough: it opens before the store does."""
+    """Whether the database runs a query, which an open port does not show. Raises if it never will."""
     try:
-        with _driver(address) as driver, driver.session(database=address.database) as session:
-            Statements(session).run("store.ping")
+        with _driver(address) as driver:
+            with driver.session(database="system") as session:
+                if failure := Statements(session).value("store.failure", database=address.database):
+                    raise StoreError(first_line(Exception(failure)))
+            with driver.session(database=address.database) as session:
+                Statements(session).run("store.ping")
+    except AuthError as error:
+        raise StoreError("It refused the password in its `password` file.") from error
     except (DriverError, Neo4jError):
         return False
     return True
+
+
+def py2neo_graph(address: Address) -> Any:
+    try:
+        import py2neo
+    except ImportError as error:
+        raise InputError(
+            "py2neo is not installed. `pip install '.[py2neo]'` in kgplatform's folder adds it."
+        ) from error
+    return py2neo.Graph(address.uri, auth=(address.user, address.password), name=address.database)
 
 
 def _driver(address: Address) -> neo4j.Driver:
@@ -132,6 +182,8 @@ def _driver(address: Address) -> neo4j.Driver:
             telemetry_disabled=True,
             notifications_min_severity="OFF",
             connection_timeout=10,
+            fetch_size=10_000,
+            liveness_check_timeout=2,  # seconds idle; the server may have been restarted meanwhile
         )
     except ValueError as error:
         raise InputError(f"KGP_NEO4J_URI is no address: {first_line(error)}") from error

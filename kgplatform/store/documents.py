@@ -6,7 +6,9 @@ from typing import NamedTuple
 
 from kgplatform.core.entities import Entity, Resolver, Spelling, entity_id
 from kgplatform.core.ids import content_id, sentence_id, wording_id
-from kgplatform.core.records import Part
+from kgplatform.core.names import is_longer
+from kgplatform.core.progress import Advance
+from kgplatform.core.records import RANGE_INDEX_BYTES, Part
 from kgplatform.store.connection import Connection, Row, Statements
 from kgplatform.store.mentions import MentionRow, entity_row, write_mentions
 
@@ -30,6 +32,7 @@ def write_parts(connection: Connection, parts: Sequence[Part], resolver: Resolve
 
     A document whose digest differs from the stored one replaces it.
     """
+    _make_room_for_names(connection, parts)
     digests = {part.document.id: part.digest for part in parts}
     stored = stored_documents(connection, digests)
     delete_documents(connection, [id_ for id_ in stored if stored[id_].digest != digests[id_]])
@@ -43,15 +46,29 @@ def write_parts(connection: Connection, parts: Sequence[Part], resolver: Resolve
             transaction.run("store.changed")
 
 
-def delete_documents(connection: Connection, ids: Sequence[str]) -> None:
+def delete_documents(connection: Connection, ids: Sequence[str], advance: Advance = lambda sentences: None) -> None:
     """Delete documents, their sentences and mentions, and the predictions that quote them."""
     while ids:
         with connection.transaction() as transaction:
             transaction.run("store.changed")
             transaction.run("documents.invalidate", ids=ids)
-            if transaction.value("documents.delete_sentences", ids=ids, limit=_DELETE_SENTENCES) < _DELETE_SENTENCES:
+            advance(deleted := transaction.value("documents.delete_sentences", ids=ids, limit=_DELETE_SENTENCES))
+            if deleted < _DELETE_SENTENCES:
                 transaction.run("documents.delete", ids=ids)
                 return
+
+
+def _make_room_for_names(connection: Connection, parts: Sequence[Part]) -> None:
+    """A range index holds no name over 8 KB. A text index does, but serves fewer queries, so it comes on demand."""
+    mentions = (mention for part in parts for sentence in part.sentences for mention in sentence.mentions)
+    needed = any(
+        is_longer(m.subject.text, RANGE_INDEX_BYTES) or is_longer(m.object.text, RANGE_INDEX_BYTES) for m in mentions
+    )
+    if needed and connection.value("store.names_in_range_index"):
+        with connection.transaction() as transaction:
+            transaction.run("store.drop_name_index")
+            transaction.run("store.index_names_as_text")
+        connection.value("schema.online")
 
 
 def _rows(parts: Sequence[Part], stored: dict[str, Stored]) -> tuple[list[Row], list[MentionRow]]:

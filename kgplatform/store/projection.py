@@ -1,15 +1,17 @@
 """Bringing entities, relations and facts back to what the mentions give, for the names that a change touched."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from kgplatform.core.entities import Alias, Entity, Resolver, Spelling
 from kgplatform.core.names import family_of
+from kgplatform.core.progress import Progress
 from kgplatform.store.connection import Connection, Statements
 from kgplatform.store.mentions import MentionRow, entity_row, write_mentions
 
 _ENTITIES = 1_000
 _FACTS = 20_000
+_SILENT = Progress()
 
 
 def stored_resolver(connection: Connection) -> Resolver:
@@ -28,24 +30,36 @@ def set_aliases(connection: Connection, aliases: Sequence[Alias]) -> None:
         transaction.run("entities.mark_families", families=list(families))
 
 
-def settle(connection: Connection) -> None:
+def settle(connection: Connection, progress: Progress = _SILENT) -> None:
     """Finish every change. The marks are stored, so this also finishes what an interrupted job left."""
     if connection.value("store.marker")["settled"]:
         return
     resolver = stored_resolver(connection)
-    while True:
-        with connection.transaction() as transaction:
-            transaction.run("store.lock")
-            if families := transaction.value("entities.marked_families", limit=_ENTITIES):
-                _resolve_again(transaction, set(families), resolver)
-            elif not transaction.value("facts.recount", limit=_FACTS):
-                break
+
+    def merge(transaction: Statements) -> int:
+        families = set(transaction.value("entities.marked_families", limit=_ENTITIES))
+        return _resolve_again(transaction, families, resolver) if families else 0
+
+    def recount(transaction: Statements) -> int:
+        return int(transaction.value("facts.recount", limit=_FACTS))
+
+    for description, marked, work in (("Merging", "entities", merge), ("Counting", "facts", recount)):
+        with progress.step(f"{description} {marked}", connection.value(f"{marked}.marked"), marked) as advance:
+            while done := _in_turn(connection, work):
+                advance(done)
     with connection.session() as session:
         session.run("mentions.delete_unused_relations")
         session.run("store.settled")
 
 
-def _resolve_again(transaction: Statements, families: set[str], resolver: Resolver) -> None:
+def _in_turn(connection: Connection, work: Callable[[Statements], int]) -> int:
+    with connection.transaction() as transaction:
+        transaction.run("store.lock")
+        return work(transaction)
+
+
+def _resolve_again(transaction: Statements, families: set[str], resolver: Resolver) -> int:
+    """Returns the number of marks that this cleared, which is at least 1."""
     hosts: dict[int, Entity] = {}
     hosted: dict[int, set[Spelling]] = defaultdict(set)
     counts: Counter[Spelling] = Counter()
@@ -69,8 +83,9 @@ def _resolve_again(transaction: Statements, families: set[str], resolver: Resolv
     ]
     transaction.run("entities.update", rows=changed)
     _move(transaction, misplaced, found)
+    cleared: int = transaction.value("entities.unmark_families", families=list(read))
     transaction.run("entities.delete", ids=list(hosts.keys() - entities.keys()))
-    transaction.run("entities.unmark_families", families=list(read))
+    return cleared
 
 
 def _move(transaction: Statements, misplaced: list[dict[str, object]], found: dict[Spelling, Entity]) -> None:

@@ -63,8 +63,16 @@ def recorded(connection: Connection, run: Run) -> Iterator[Run]:
     sweep(connection)
 
 
-def sweep(connection: Connection) -> None:
-    """Delete the edges of every run that is not current."""
+@contextmanager
+def amending(connection: Connection, run: Run) -> Iterator[Run]:
+    """Mark a current run as partly changed until the block completes."""
+    connection.value("runs.amending", id=run.id, amending=True)
+    yield run
+    connection.value("runs.amending", id=run.id, amending=None)
+
+
+def sweep(connection: Connection, unfinished: bool = True) -> None:
+    """Delete the edges of every run that was replaced, and of those that were never finished."""
     with connection.session() as session:
-        session.run("runs.sweep_entailments")
-        session.run("runs.sweep_predictions")
+        session.run("runs.sweep_entailments", unfinished=unfinished)
+        session.run("runs.sweep_predictions", unfinished=unfinished)

@@ -7,7 +7,7 @@ from kgplatform.core.home import Home
 from kgplatform.core.ids import content_digest
 from kgplatform.core.progress import Progress
 from kgplatform.cypher import statements
-from kgplatform.store.connection import Address, Connection
+from kgplatform.store.connection import Address, Connection, HaltedError
 from kgplatform.store.server import LocalServer
 
 FORMAT = 1
@@ -15,9 +15,22 @@ FORMAT = 1
 
 def open_store(home: Home, progress: Progress) -> Connection:
     """Connect to the server that KGP_NEO4J_URI names, or else to the home's own, which is started if need be."""
-    if not (address := Address.from_environment()):
-        server = LocalServer(home, progress)
-        address = server.address(server.start())
+    if address := Address.from_environment():
+        return _connect(home, address)
+    server = LocalServer(home, progress)
+    process = server.start()
+    try:
+        return _connect(home, server.address(process))
+    except HaltedError:
+        return _connect(home, server.address(server.restart(process)))
+
+
+def check_format(what: str, found: int, known: int = FORMAT) -> None:
+    if found > known:
+        raise StoreError(f"{what} has format {found}, and this release reads {known}. Upgrade kgp.")
+
+
+def _connect(home: Home, address: Address) -> Connection:
     connection = Connection(address)
     try:
         with FileLock(home.folder("locks") / "schema"):
@@ -38,8 +51,7 @@ def _prepare(connection: Connection) -> None:
                 f"The database at {connection.address.uri} holds data that is not kgplatform's, and was left alone. "
                 "Name an empty one, or unset KGP_NEO4J_URI."
             )
-        if store and store["format"] > FORMAT:
-            raise StoreError(f"This store has format {store['format']}, and this release reads {FORMAT}. Upgrade kgp.")
+        check_format("This store", store["format"] if store else FORMAT)
         if not store or store["schema"] != fingerprint:
             for name in schema:
                 session.run(f"schema.{name}")

@@ -1,0 +1,52 @@
+// The store as tables, for exports and data frames. Each row is one list, in the order of the columns that
+// store/tables.py declares. Derived edges come from the current runs only.
+
+// name: documents
+MATCH (d:Document)
+RETURN [d.id, d.title, d.source, toString(d.date), d.sentences];
+
+// name: sentences
+MATCH (d:Document)-[:CONTAINS]->(s:Sentence)
+RETURN [d.id, s.position, s.text, s.id];
+
+// name: entities
+MATCH (e:Entity)
+RETURN [e.name, e.type, e.id];
+
+// name: relations
+MATCH (r:Relation)
+RETURN [r.text, r.base, r.marker, r.subject_type, r.object_type, COUNT { (r)<-[:MENTIONS]-() }, r.id];
+
+// name: facts
+MATCH (s:Entity)-[f:FACT]->(o)
+RETURN [s.name, f.relation, o.name, s.type, o.type, f.mentions, toString(f.date), f.score, f.run,
+        s.id, f.relation_id, o.id, f.id];
+
+// name: predictions
+MATCH (run:Run {kind: 'predict', current: true})
+MATCH (s)-[p:PREDICTED {run: run.id}]->(o) USING INDEX p:PREDICTED(run)
+RETURN [s.name, p.relation, o.name, s.type, o.type, p.score, p.evidence, p.run, s.id, p.relation_id, o.id];
+
+// name: entailments
+MATCH (run:Run {kind: 'graphs', current: true}) WHERE $method IN ['', run.method]
+WITH run ORDER BY run.finished DESC LIMIT 1
+MATCH (p)-[e:ENTAILS {run: run.id}]->(q) USING INDEX e:ENTAILS(run)
+RETURN [p.text, q.text, e.reversed, p.subject_type, p.object_type, e.score, e.local, e.global, e.nli, e.method, e.run,
+        p.id, q.id];
+
+// name: concepts
+MATCH (c:Concept)
+RETURN [c.text];
+
+// name: knowledge
+MATCH (head:Concept)-[e:RELATED]->(tail)
+RETURN [head.text, e.relation, tail.text, e.source, e.polarity, e.weight, e.score, e.run];
+
+// name: places
+UNWIND $rows AS row
+CALL (row) {
+  MATCH (d:Document)-[:CONTAINS]->(s:Sentence {id: row[0]})-[m:MENTIONS]->()
+  WHERE m.fact = row[1] AND coalesce(m.start, -1) = row[2]
+  RETURN [s.text, d.id] + coalesce(m.spans, [null, null, null, null]) AS place LIMIT 1
+}
+RETURN collect(place);

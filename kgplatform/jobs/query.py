@@ -1,0 +1,32 @@
+"""Running the user's Cypher, or a saved query."""
+
+import re
+from collections.abc import Mapping
+from contextlib import nullcontext
+from typing import Any
+
+from kgplatform.jobs.context import Context
+from kgplatform.store import answers
+from kgplatform.store.saved import ENTITY_PARAMETERS, saved_query
+
+
+def query(context: Context, text: str, parameters: Mapping[str, Any], write: bool) -> list[dict[str, Any]]:
+    if re.fullmatch(r"[\w-]+", text):  # no Cypher query is one word
+        saved = saved_query(text)
+        given = saved.arguments(parameters)
+        text, parameters = (
+            saved.cypher,
+            {k: _name(context, v) if k in ENTITY_PARAMETERS else v for k, v in given.items()},
+        )
+    with context.writing() if write else nullcontext():
+        return list(context.store.query(text, dict(parameters), write))
+
+
+def _name(context: Context, spelling: str) -> str:
+    """The stored name of an entity, which may be given in any spelling, as for `ask`."""
+    store = context.store
+    names = sorted(row[1] for row in store.value("entities.by_id", ids=answers.find_entities(store, spelling)))
+    if not names:
+        near = "; ".join(answers.near_entities(store, spelling))
+        context.progress.note(f"No entity is called {spelling}.{near and f' Near matches: {near}.'}")
+    return names[0] if names and spelling not in names else spelling

@@ -1,0 +1,68 @@
+"""The store as typed tables, read a batch at a time."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import islice
+from typing import Any
+
+import pyarrow
+
+from kgplatform.core.errors import InputError, StoreError
+from kgplatform.store.connection import Connection
+from kgplatform.store.runs import read_runs, revision
+
+_ROWS = 20_000
+_TRIPLE = "subject relation object subject_type object_type"
+_TRIPLE_IDS = "subject_id:int64 relation_id:int64 object_id:int64"
+_COLUMNS = {  # a column with no type holds text
+    "documents": "id title source date:date32 sentences:int64",
+    "sentences": "document position:int64 text id:int64",
+    "entities": "name type id:int64",
+    "relations": "text base marker subject_type object_type mentions:int64 id:int64",
+    "facts": f"{_TRIPLE} mentions:int64 date:date32 score:double run {_TRIPLE_IDS} id:int64",
+    "predictions": f"{_TRIPLE} score:double evidence run {_TRIPLE_IDS}",
+    "entailments": "premise hypothesis reversed:bool subject_type object_type score:double local:double global:double "
+    "nli:double method run premise_id:int64 hypothesis_id:int64",
+    "concepts": "text",
+    "knowledge": "head relation tail source polarity weight:double score:double run",
+}
+
+
+def read_table(connection: Connection, name: str, method: str | None = None) -> pyarrow.RecordBatchReader:
+    """`method` chooses among the current entailment graphs. By default it is the one that answers questions."""
+    methods = [run.method for run in read_runs(connection) if run.current and run.kind == "graphs"]
+    if method and method not in methods:
+        raise InputError(f"No graph was built by the method {method}. Built: {', '.join(methods) or 'none'}.")
+    columns = (column.partition(":") for column in _COLUMNS[name].split())
+    schema = pyarrow.schema((column, kind or "string") for column, _, kind in columns)
+
+    def batches() -> Iterator[pyarrow.RecordBatch]:
+        records = connection.stream(f"tables.{name}", method=method or "")
+        while rows := [record[0] for record in islice(records, _ROWS)]:
+            arrays = [pyarrow.array(values) for values in zip(*rows, strict=True)]
+            yield pyarrow.record_batch(arrays, names=schema.names).cast(schema)
+
+    return pyarrow.RecordBatchReader.from_batches(schema, batches())
+
+
+def count_rows(connection: Connection, name: str) -> int:
+    """For a bar's total. Entailments are counted over all methods."""
+    counts = connection.rows("store.counts")[0] | connection.rows("runs.counts")[0]
+    return int(counts["related" if name == "knowledge" else name])
+
+
+def read_places(connection: Connection, mentions: list[tuple[int, int, int]]) -> list[list[Any]]:
+    return list(connection.value("tables.places", rows=mentions))
+
+
+@contextmanager
+def unchanged(connection: Connection) -> Iterator[None]:
+    """Fail if the corpus or a current run changes while the block reads, since it would have read some of each."""
+
+    def state() -> tuple[int, set[str]]:
+        return revision(connection), {run.id for run in read_runs(connection) if run.current}
+
+    before = state()
+    yield
+    if state() != before:
+        raise StoreError("Another command changed the store while it was read. Try again when that has finished.")

@@ -1,0 +1,35 @@
+"""What an interrupted command left undone. The marks are stored, so they outlive a kill of command or server."""
+
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from functools import cache
+from pathlib import Path
+
+from kgplatform.store.connection import Connection
+
+
+@contextmanager
+def loading(connection: Connection, paths: Iterable[str | Path]) -> Iterator[Callable[[], None]]:
+    """Yield a function to call before each write. From its first call until the block completes, the files are marked.
+
+    So a load that fails before it stores anything leaves no mark.
+    """
+    names = [_storable(Path(path).resolve()) for path in paths if str(path) != "-" and not Path(path).is_fifo()]
+    yield cache(lambda: connection.value("store.loading", names=names))
+    connection.value("store.loaded", names=names)
+
+
+def unfinished(connection: Connection) -> list[str]:
+    """All but unfinished runs. A file that is gone is not named, since its load can never be run again."""
+    [row] = connection.rows("store.unfinished")
+    return [
+        *(f"the ingest of {name}" for name in row["loading"] if Path(name).exists()),
+        *(["an ingest or a removal"] if not row["settled"] else []),
+        *(f"the document {id_}" for id_ in row["documents"]),
+        *(f"{kind} --match" for kind in row["amending"]),
+        *(f"the removal of old edges by {kind}" for kind in connection.value("runs.unswept")),
+    ]
+
+
+def _storable(path: Path) -> str:
+    return str(path).encode(errors="replace").decode()

@@ -1,0 +1,327 @@
+"""Faults on the real server. After each, the store opens, shows no mixture and says what a rerun will finish."""
+
+import gzip
+import json
+import random
+import shutil
+import signal
+import time
+from collections import Counter
+from typing import NamedTuple
+
+import numpy as np
+import pytest
+from safetensors.numpy import load_file
+
+from kgplatform import Platform, StoreError
+from kgplatform.core.home import Home
+
+from . import faults
+from .conftest import STORED, graph_of, invoke, write_records
+from .faults import Point, run_with_fault, statement
+from .news import write_news
+from .stored.make import PAIRS
+
+slow = pytest.mark.slow
+TRAINING_STEP = "kgplatform.models.links.trainer.Trainer.step"
+CHECKPOINT = "kgplatform.models.links.trainer.Trainer._save"
+ENDINGS = {  # the exit status, and what the user is told
+    faults.kill_command: (-signal.SIGKILL, ""),
+    faults.press_ctrl_c: (1, "Aborted!"),
+    faults.kill_server: (1, "Cannot reach Neo4j"),
+    faults.fill_commands_disk: (1, "File too large"),
+    faults.fill_servers_disk: (1, "disk is full"),
+}
+
+
+@pytest.fixture(scope="module")
+def small(tmp_path_factory):
+    with Platform(tmp_path_factory.mktemp("faults")) as platform:
+        platform.restore(STORED)
+        yield platform
+        platform.stop()
+
+
+def suffer(platform, arguments, fault, when):
+    outcome = run_with_fault(platform.home, arguments, fault, when)
+    status, said = ENDINGS[fault]
+    assert (outcome.struck, outcome.status, said in outcome.output) == (True, status, True), outcome.output
+    assert "Traceback" not in outcome.output
+    if fault is faults.fill_servers_disk:
+        faults.free_servers_disk(platform.home)
+    platform.close()
+
+
+def scores(platform, table):
+    """Each edge's score, as an export has it."""
+    frame = platform.frame(table)
+    keys = frame.filter(regex="_id$|^reversed$").itertuples(index=False, name=None)
+    found = dict(zip(keys, frame["score"].fillna(-1), strict=True))
+    assert len(found) == len(frame)
+    return found
+
+
+def derived(platform):
+    """What commands and saved queries show of the derived edges."""
+    return {
+        **{table: scores(platform, table) for table in ("entailments", "predictions")},
+        "counts": platform.status().counts,
+        "saved": [
+            platform.query("entailments", {"relation": "acquire"}),
+            platform.query("predictions", {"entity": "Quillon"}),
+        ],
+        "answers": platform.ask("?", "buy", "Marlow Foods", nli=None).rows,
+    }
+
+
+def stray_edges(platform):
+    query = "MATCH ()-[e:ENTAILS|PREDICTED]->() WHERE NOT EXISTS { (:Run {id: e.run, current: true}) } RETURN e"
+    return platform.query(query)
+
+
+def cases(points, quick):
+    """Every point with every fault that it can suffer. Those that restart the server are slow, but for `quick`."""
+    for name, point in points.items():
+        for fault in (faults.kill_command, faults.press_ctrl_c, faults.kill_server):
+            id_ = f"{name}-{fault.__name__}"
+            yield pytest.param(point, fault, id=id_, marks=[] if fault is faults.kill_command or id_ in quick else slow)
+
+
+def deals(count):
+    """Each buyer is spelled in two ways, so that entities have to be merged."""
+    return [(f"Nordby{i // 2} {'Inc' if i % 2 else 'Corp'}", f"Tessaly{i} Ltd") for i in range(count)]
+
+
+@pytest.fixture(scope="module")
+def ingests(small, tmp_path_factory):
+    """For each kind of ingest: its file, its documents, and the graph after an unbroken run."""
+    folder, found = tmp_path_factory.mktemp("ingests"), {}
+    texts = [{"id": f"deal {i}", "text": f"{a} bought {b}."} for i, (a, b) in enumerate(deals(70))]
+    triples = [{"subject": a, "relation": "buy", "object": b} for a, b in deals(70)]
+    for kind, records in (("text", texts), ("triples", triples)):
+        path = write_records(folder / f"{kind}.jsonl", records)
+        documents = [record["id"] for record in texts] if kind == "text" else [str(path)]
+        with pytest.MonkeyPatch.context() as patch:
+            patch.setattr("kgplatform.jobs.ingest.BATCH_SENTENCES", 20)
+            invoke(small.home, "ingest", kind, path)
+        found[kind] = path, documents, graph_of(small)
+        small.remove(*documents)
+    return found
+
+
+@pytest.mark.parametrize(
+    ("point", "fault"),
+    [
+        *cases(
+            {
+                "text": ("text", statement("facts.create", 3)),
+                "triples": ("triples", statement("facts.create", 3)),
+                "merging": ("triples", statement("entities.unmark_families")),
+            },
+            quick=["text-press_ctrl_c", "triples-kill_server"],
+        ),
+        (("triples", statement("facts.create", 3)), faults.fill_servers_disk),
+    ],
+)
+def test_a_fault_in_an_ingest(small, ingests, monkeypatch, point, fault):
+    monkeypatch.setattr("kgplatform.jobs.ingest.BATCH_SENTENCES", 20)
+    (path, documents, unbroken), before = ingests[point[0]], graph_of(small)
+    suffer(small, ["ingest", point[0], path], fault, point[1])
+    assert f"the ingest of {path}" in small.status().unfinished
+    assert set(before["mentions"]) < set(graph_of(small)["mentions"])
+    invoke(small.home, "ingest", point[0], path)
+    assert graph_of(small) == unbroken
+    assert not [what for what in small.status().unfinished if "ingest" in what or "document" in what]
+    small.remove(*documents)
+    assert graph_of(small) == before
+
+
+def test_a_truncated_file_is_named_until_it_is_loaded_whole(small, tmp_path, monkeypatch):
+    monkeypatch.setattr("kgplatform.jobs.ingest.BATCH_SENTENCES", 500)
+    draw, facts = random.Random(0), small.status().counts["facts"]
+    whole = gzip.compress(
+        "".join(["subject,relation,object\n", *(f"A,buy,B{draw.random()}\n" for _ in range(3_000))]).encode()
+    )
+    (path := tmp_path / "a.csv.gz").write_bytes(whole[:-100])
+    assert "cannot be read to its end" in invoke(small.home, "ingest", "triples", path, status=1).stderr
+    assert f"the ingest of {path}" in small.status().unfinished
+    path.write_bytes(whole)
+    small.ingest_triples(path)
+    assert small.status().counts["facts"] == facts + 3_000
+    assert f"the ingest of {path}" not in small.status().unfinished
+    small.remove(str(path))
+
+
+@pytest.mark.parametrize(
+    ("point", "fault"),
+    [
+        *cases({"step": Point(TRAINING_STEP, 3), "switch": statement("runs.complete")}, quick=[]),
+        (Point(CHECKPOINT, 2), faults.fill_commands_disk),
+    ],
+)
+def test_a_fault_in_training(small, point, fault):
+    def train(seed):
+        run = small.train_links("default", "cpu", width=8, seed=seed)
+        return small.home / "runs" / run.id
+
+    unbroken = load_file((folder := train(2)) / "model.safetensors")
+    old = train(0).name
+    shutil.rmtree(folder)
+    suffer(
+        small,
+        ["train", "links", "--model", "default", "--preset", "cpu", "--set", "width=8", "--seed", 2],
+        fault,
+        point,
+    )
+    status = small.status()
+    assert [run.id for run in status.runs if run.method == "default" and run.state != "unfinished"] == [old]
+    assert "links default" in status.unfinished
+    for name, weights in load_file(train(2) / "model.safetensors").items():
+        np.testing.assert_allclose(weights, unbroken[name], atol=1e-5)
+    assert "links default" not in small.status().unfinished
+
+
+class WriteBack(NamedTuple):
+    old: list
+    new: list
+    point: Point
+    unfinished: str
+    switched: bool = False  # whether the new run is current by then
+
+
+GRAPHS = ["graphs", "build", "--method", "cooce-aug-mc", "--nli-budget", 0, "--alpha"]
+PREDICT = ["predict", "--no-check", "--beta"]
+_GRAPHS, _PREDICT = ([*GRAPHS, 0.9], [*GRAPHS, 0.1]), ([*PREDICT, 0.9], [*PREDICT, 0.1, "--model", "cooce"])
+WRITE_BACKS = {
+    "entailments": WriteBack(*_GRAPHS, statement("edges.entailments", 3), "graphs cooce-aug-mc"),
+    "switch": WriteBack(*_GRAPHS, statement("runs.complete"), "graphs cooce-aug-mc"),
+    "sweep": WriteBack(*_GRAPHS, statement("runs.sweep_entailments", 3), "the removal of old edges by graphs", True),
+    "predictions": WriteBack(*_PREDICT, statement("edges.predictions", 3), "predict mixture"),
+    "scores": WriteBack(*_PREDICT, statement("edges.fact_scores", 3), "predict mixture"),
+}
+
+
+@pytest.mark.parametrize(("case", "fault"), [*cases(WRITE_BACKS, quick=["predictions-press_ctrl_c"])])
+def test_a_fault_in_a_write_back(small, case, fault):
+    invoke(small.home, *case.new)
+    new, facts = derived(small), scores(small, "facts")
+    invoke(small.home, *case.old)
+    assert (old := derived(small)) != new
+    suffer(small, case.new, fault, case.point)
+    assert derived(small) == (new if case.switched else old)
+    assert case.unfinished in small.status().unfinished
+    invoke(small.home, *case.new)
+    assert (derived(small), scores(small, "facts"), stray_edges(small)) == (new, facts, [])
+    assert case.unfinished not in small.status().unfinished
+
+
+def test_a_kill_while_some_pairs_are_predicted_anew_leaves_each_pair_whole(small):
+    def by_pair():
+        found = {}
+        for (subject, relation, object_), score in scores(small, "predictions").items():
+            found.setdefault(frozenset([subject, object_]), set()).add((subject, relation, score))
+        return found
+
+    amend = [*_PREDICT[1], "--match", "MATCH ()-[f:FACT]->() RETURN f"]
+    invoke(small.home, *_PREDICT[0])
+    old = by_pair()
+    suffer(small, amend, faults.kill_command, statement("edges.predictions", 8))
+    between = by_pair()
+    assert "predict --match" in small.status().unfinished
+    invoke(small.home, *amend)
+    assert old != between != (new := by_pair())
+    assert all(between.get(pair) in (old.get(pair), new.get(pair)) for pair in old | new)
+    assert "predict --match" not in small.status().unfinished
+
+
+@pytest.mark.parametrize(("point", "fault"), [*cases({"knowledge": statement("knowledge.relate", 2)}, quick=[])])
+def test_a_fault_in_a_load_of_knowledge(small, tmp_path, point, fault):
+    (path := tmp_path / "rows.csv").write_text("head,relation,tail\ndog,IsA,animal\nhot,Antonym,cold\n")
+    suffer(small, ["ingest", "knowledge", path], fault, point)
+    assert f"the ingest of {path}" in small.status().unfinished
+    small.ingest_knowledge(path)
+    assert sorted(small.frame("knowledge")["head"]) == ["dog", "hot"]
+    assert f"the ingest of {path}" not in small.status().unfinished
+    small.remove_knowledge(path)
+
+
+def test_a_full_disk_leaves_an_earlier_export_whole(small, tmp_path):
+    (path := tmp_path / "facts.csv").write_text("earlier")
+    suffer(small, ["export", "facts", path, "--overwrite"], faults.fill_commands_disk, statement("tables.facts"))
+    assert (list(tmp_path.iterdir()), path.read_text()) == ([path], "earlier")
+
+
+def test_a_second_writer_is_turned_away_even_from_another_home(small, tmp_path, monkeypatch):
+    address = small._context.store.address
+    monkeypatch.setenv("KGP_NEO4J_URI", address.uri)
+    monkeypatch.setenv("KGP_NEO4J_PASSWORD", address.password)
+    with Platform(tmp_path) as other:
+        with small._context.writing():
+            assert other.status().counts["facts"]
+            with pytest.raises(StoreError, match="Another command is writing to bolt"):
+                other.query("MATCH (n) DETACH DELETE n", write=True)
+        assert other.query("RETURN 1 AS one", write=True) == [{"one": 1}]
+
+
+def test_an_export_fails_if_a_writer_changes_what_it_reads(small, tmp_path, monkeypatch):
+    invoke(small.home, *_GRAPHS[0])
+    monkeypatch.setattr("kgplatform.jobs.export.write_table", lambda *_: invoke(small.home, *_GRAPHS[1]))
+    assert "changed the store" in invoke(small.home, "export", "entailments", tmp_path / "e.csv", status=1).stderr
+    assert not any(tmp_path.iterdir())
+
+
+@slow
+@pytest.mark.parametrize(("nth", "restored"), [(1, False), (2, True)])
+def test_a_killed_restore_leaves_the_old_graph_or_the_new(small, nth, restored):
+    small.query("MERGE (:Concept {text: 'since the backup'})", write=True)
+    point = Point("kgplatform.store.server.LocalServer.take_restored", nth)
+    suffer(small, ["db", "restore", STORED, "--replace"], faults.kill_command, point)
+    assert small.status().counts["concepts"] == (0 if restored else 1)
+    assert small.predict(check=False, beta=0.3).metrics["links"]
+
+
+@slow
+def test_kills_at_random_moments_lose_nothing(small, tmp_path):
+    """The stored home is brought up to a larger corpus, over and over, while command and server are killed."""
+    news = write_news(tmp_path / "news.jsonl", PAIRS + 80)
+    build = ["build", news, "--preset", "cpu", "--set", "width=8"]
+
+    def start_over():
+        for name in ("runs", "cache"):
+            shutil.rmtree(Home(small.home).folder(name))
+        small.restore(STORED, replace=True)
+
+    def edges():
+        return [scores(small, table) for table in ("entailments", "predictions")]
+
+    def stated():
+        return {name: rows for name, rows in graph_of(small).items() if name != "facts"}
+
+    start_over()
+    old, started = edges(), time.monotonic()
+    assert run_with_fault(small.home, build, faults.kill_command, 3_600).status == 0
+    seconds, new, graph, facts = time.monotonic() - started, edges(), stated(), scores(small, "facts")
+    draw, kills = random.Random(0), Counter()
+    while kills.total() < 24:
+        start_over()
+        sentences = set(graph_of(small)["sentences"])
+        while True:
+            fault = (faults.kill_command, faults.kill_server)[kills.total() % 2]
+            outcome = run_with_fault(small.home, build, fault, draw.uniform(0, seconds / 2))
+            assert "Traceback" not in outcome.output
+            small.close()
+            if outcome.status == 0:
+                break
+            assert outcome.struck, outcome.output
+            before, sentences = sentences, set(graph_of(small)["sentences"])
+            assert before <= sentences
+            for found, *states in zip(edges(), old, new, strict=True):
+                assert any(found == pytest.approx(state, abs=0.01) for state in states)
+            status = small.status()
+            kills[
+                f"{fault.__name__}: {len(sentences)} sentences, stale {status.stale}, unfinished {status.unfinished}"
+            ] += 1
+        assert (stated(), stray_edges(small), small.status().unfinished, small.status().stale) == (graph, [], [], [])
+        for found, unbroken in zip([*edges(), scores(small, "facts")], [*new, facts], strict=True):
+            assert found == pytest.approx(unbroken, abs=0.01)
+    (tmp_path / "kills.json").write_text(json.dumps(kills, indent=2))
