@@ -109,7 +109,6 @@ def _effect(effect: "Effect", show: int) -> Iterator[_Part]:
         title = f"{len(shown)} of the {len(effect.changed):,} changed pairs ({fixed:,} fixed, {broken:,} broken)"
         columns = ["premise", "hypothesis", "gold", "before", "after", "knowledge used"]
         yield Table(title, columns, [[*pair[:5], told(pair.knowledge)] for pair in shown])
-    among = (
-        f" It was found for {effect.found_in_errors or 0:.1%} of the {effect.baseline_errors:,} errors of the baseline."
-    )
-    yield f"Knowledge was found in {effect.found:.1%} of the pairs, and used in {effect.used:.1%}.{among * bool(effect.baseline_errors)}"
+    yield f"Knowledge was found in {effect.found:.1%} of the pairs, and used in {effect.used:.1%}."
+    if errors := effect.baseline_errors:
+        yield f"It was found for {effect.found_in_errors:.1%} of the baseline's {errors:,} errors."

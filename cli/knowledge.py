@@ -82,8 +82,8 @@ def knowledge(
     else:
         report = platform.ingest_knowledge(*paths, reading=reading, polarity=polarity)
     if own := [name for name in report.relations if name not in RELATIONS]:
-        message = f"{', '.join(own[:10])}: stored under your name for it. To teach a fact, use IsA, Synonym, Antonym or DistinctFrom."
-        say(message, "yellow", stderr=True)
+        remedy = "IsA, Synonym, Antonym and DistinctFrom teach facts"
+        say(f"Not in the vocabulary of relations: {', '.join(own[:10])}. {remedy}.", "yellow", stderr=True)
     _report(report, as_json)
 
 

@@ -12,6 +12,7 @@ from kgplatform.cli import (
     build,
     completion,
     db,
+    entails,
     eval_nli,
     evaluate,
     export,
@@ -55,7 +56,7 @@ def kgp(home: Path | None, as_json: bool) -> None:
 for _command in (
     build.build, build.demo, ingest.ingest, ingest.remove, extract.extract, train.train, graphs.graphs,
     predict.predict, ask.ask, query.query, status.status, evaluate.evaluate, export.export, db.db,
-    nli.nli, nli.lookup, knowledge.fetch, completion.completion,
+    entails.entails, nli.nli, nli.lookup, knowledge.fetch, completion.completion,
 ):  # fmt: skip
     kgp.add_command(_command)
 for _command in (knowledge.conceptnet, knowledge.ppdb, knowledge.wordnet, knowledge.knowledge):

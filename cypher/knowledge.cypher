@@ -4,14 +4,28 @@
 UNWIND $texts AS text
 MERGE (:Concept {text: text});
 
+// name: claim
+// Whether this is the first load of a source, so that none of its edges can be stored yet.
+MATCH (s:Store {product: 'kgplatform'})
+WITH s, coalesce(s.sources, []) AS loaded
+SET s.sources = [source IN loaded WHERE source <> $source] + $source
+RETURN NOT $source IN loaded;
+
 // name: relate
-// $rows are [head, its tails, their weights], all of one source and relation.
-UNWIND $rows AS row
-MATCH (head:Concept {text: row[0]})
-UNWIND range(0, size(row[1]) - 1) AS i
-MATCH (tail:Concept {text: row[1][i]})
-MERGE (head)-[e:RELATED {source: $source, relation: $relation}]->(tail)
-SET e.polarity = $polarity, e.weight = CASE WHEN e.weight > row[2][i] THEN e.weight ELSE row[2][i] END;
+// A row is [head, tail, kind, weight], where the ends index $texts and the kind indexes $kinds, which are
+// [source, relation, polarity]. The rows of $new are known not to be stored.
+CALL () { UNWIND $texts AS text MERGE (c:Concept {text: text}) RETURN collect(c) AS concepts }
+CALL (concepts) {
+  UNWIND $new AS row
+  WITH concepts[row[0]] AS head, concepts[row[1]] AS tail, $kinds[row[2]] AS kind, row[3] AS weight
+  CREATE (head)-[:RELATED {source: kind[0], relation: kind[1], polarity: kind[2], weight: weight}]->(tail)
+}
+CALL (concepts) {
+  UNWIND $others AS row
+  WITH concepts[row[0]] AS head, concepts[row[1]] AS tail, $kinds[row[2]] AS kind, row[3] AS weight
+  MERGE (head)-[e:RELATED {source: kind[0], relation: kind[1]}]->(tail)
+  SET e.polarity = kind[2], e.weight = CASE WHEN e.weight > weight THEN e.weight ELSE weight END
+};
 
 // name: unrelate
 UNWIND $rows AS row

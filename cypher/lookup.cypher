@@ -42,6 +42,6 @@ RETURN collect(text);
 // name: entailments
 UNWIND $rows AS row
 MATCH (p:Relation {text: row[0]})-[e:ENTAILS]->(q) USING INDEX p:Relation(text)
-WHERE e.run = $run AND q.text IN row[1]
+WHERE e.run = $run AND e.score >= $least AND q.text IN row[1]
 WITH row[0] AS premise, q.text AS hypothesis, e.reversed AS reversed, max(e.score) AS score
 RETURN collect([premise, hypothesis, reversed, score]);

@@ -4,7 +4,7 @@ import io
 import re
 import warnings
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import combinations, product
 from pathlib import Path
@@ -13,8 +13,9 @@ from typing import Any
 
 from kgplatform.core.errors import InputError, first_line
 from kgplatform.core.knowledge import Sense, concept, relation_named
+from kgplatform.core.records import Reading, Skipped
 from kgplatform.loaders.assertions import Assertion
-from kgplatform.loaders.files import Source
+from kgplatform.loaders.files import Source, sources
 
 _KINDS = ("IsA", "InstanceOf")
 _USED = (*_KINDS, "Entails", "SimilarTo", "Antonym")
@@ -87,18 +88,29 @@ def open_wordnet(folder: Path) -> Any:
         return Reader(str(folder), None)
 
 
-def database_folder(path: Path) -> Path | None:
+def read_wordnets(paths: Sequence[Path], language: str, skipped: Skipped) -> Wordnet:
+    """Each path is a folder of database files or one of those files, or else WN-LMF or a folder of it."""
+    wordnet, folders = Wordnet(), {path: _database_folder(path) for path in paths}
+    lmf = [path for path in paths if not folders[path]]
+    with sources(lmf, Reading("text"), skipped) as files:
+        for folder in sorted(set(filter(None, folders.values()))):
+            try:
+                _read_database(folder, wordnet)
+            except Exception as error:  # NLTK's parser lets through whatever a damaged line raises
+                raise InputError(f"{folder} holds no whole WordNet database: {first_line(error)}") from error
+        for file in files:
+            if ".xml" in file.path.suffixes or not any(path in file.path.parents for path in lmf):
+                _read_lmf(file, language, wordnet)
+            else:
+                skipped.add("unknown kind of file", file.name)  # such as a folder's licence
+    return wordnet
+
+
+def _database_folder(path: Path) -> Path | None:
     """The folder of database files that a path is, holds, or names a file of."""
     inside = re.fullmatch(r"(data|index)\.[a-z]+|[a-z]+\.exc|cntlist(\.rev)?|lexnames|\w+\.vrb", path.name)
     places = [path, path / "dict", *([path.parent] if inside else [])]
     return next((place.resolve() for place in places if (place / "data.noun").is_file()), None)
-
-
-def read_database(folder: Path, into: Wordnet) -> None:
-    try:
-        _read_database(folder, into)
-    except Exception as error:  # NLTK's parser lets through whatever a damaged line raises
-        raise InputError(f"{folder} holds no whole WordNet database: {first_line(error)}") from error
 
 
 def _read_database(folder: Path, into: Wordnet) -> None:
@@ -125,7 +137,7 @@ def _read_database(folder: Path, into: Wordnet) -> None:
             into.add_noun(word, key(lemma.synset()), tagged.get(lemma.key(), 0))
 
 
-def read_lmf(file: Source, language: str, into: Wordnet) -> None:
+def _read_lmf(file: Source, language: str, into: Wordnet) -> None:
     for lexicon in _lexicons(file):
         if lexicon["language"].split("-")[0].lower() != language:
             file.skip(f"a lexicon that is not of the language {language}", 1)

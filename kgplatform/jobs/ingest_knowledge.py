@@ -1,13 +1,14 @@
 """Loading lexical knowledge into Concept nodes and RELATED edges."""
 
 import csv
-import os
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from itertools import chain
 from pathlib import Path
 
+from kgplatform.core.errors import InputError
 from kgplatform.core.files import replacing
 from kgplatform.core.knowledge import USER, WORDNET, Fact, Sense
 from kgplatform.core.records import Reading, Skipped
@@ -16,7 +17,7 @@ from kgplatform.loaders.assertions import Assertion, facts_of, read_knowledge
 from kgplatform.loaders.files import Source, sources
 from kgplatform.loaders.polarity import DEFAULT_POLARITY, Polarity
 from kgplatform.loaders.resources import nltk_data
-from kgplatform.loaders.wordnet import Wordnet, database_folder, read_database, read_lmf
+from kgplatform.loaders.wordnet import read_wordnets
 from kgplatform.store.knowledge import remove_facts, size, write_facts, write_senses
 from kgplatform.store.unfinished import loading
 
@@ -42,30 +43,22 @@ def ingest_rows(
 ) -> Loaded:
     """Load files that have an assertion on each line, in memory that does not grow with them."""
     report = Loaded()
-    with sources(paths, reading, report.skipped) as files:
-        table = _given_polarity(context, polarity)
-        facts = (facts_of(read(file), file, source, table) for file in files)
-        _store(context, paths, chain.from_iterable(facts), [], table if polarity else None, report)
+    with sources(paths, reading, report.skipped) as files, _polarity(context, polarity) as table:
+        facts = chain.from_iterable(facts_of(read(file), file, source, table) for file in files)
+        _store(context, source, paths, facts, [], report)
     return report
 
 
 def ingest_wordnet(context: Context, paths: Places, language: str, polarity: str | Path | None) -> Loaded:
     """With no paths, WordNet 3.0, which is fetched if need be."""
-    report, wordnet, table = Loaded(), Wordnet(), _given_polarity(context, polarity)
-    paths = paths or [nltk_data(context.progress) / "corpora" / "wordnet"]
-    folders = {path: database_folder(Path(path)) for path in paths}
-    lmf = [path for path in paths if not folders[path]]
-    with sources(lmf, Reading("text"), report.skipped) as files, context.progress.step("Reading"):
-        for folder in sorted(set(filter(None, folders.values()))):
-            read_database(folder, wordnet)
-        for file in files:
-            if ".xml" in file.path.suffixes or not any(map(file.path.is_relative_to, filter(os.path.isdir, lmf))):
-                read_lmf(file, language, wordnet)
-            else:
-                report.skipped.add("unknown kind of file", file.name)  # such as a folder's licence
-    whole = Source(Path(paths[0]), str(paths[0]) if len(paths) == 1 else "the wordnet", skipped=report.skipped)
-    facts = facts_of(wordnet.assertions(whole), whole, WORDNET, table)
-    _store(context, paths, facts, wordnet.senses(), table if polarity else None, report)
+    report = Loaded()
+    with _polarity(context, polarity) as table:
+        paths = paths or [nltk_data(context.progress) / "corpora" / "wordnet"]
+        with context.progress.step("Reading the wordnet"):
+            wordnet = read_wordnets(list(map(Path, paths)), language, report.skipped)
+        whole = Source(Path(paths[0]), "the wordnet", skipped=report.skipped)
+        facts = facts_of(wordnet.assertions(whole), whole, WORDNET, table)
+        _store(context, WORDNET, paths, facts, wordnet.senses(), report)
     return report
 
 
@@ -85,11 +78,19 @@ def polarity_of(context: Context) -> Polarity:
     return Polarity(Source(path, str(path)))
 
 
-def _given_polarity(context: Context, path: str | Path | None) -> Polarity:
+@contextmanager
+def _polarity(context: Context, path: str | Path | None) -> Iterator[Polarity]:
+    """A given table becomes the home's own once its load is done."""
     if path is None:
-        return polarity_of(context)
-    with sources([path], Reading(), Skipped()) as (file, *_):
-        return Polarity(file)
+        yield polarity_of(context)
+        return
+    with sources([path], Reading(), Skipped()) as files:
+        if len(files) != 1:
+            raise InputError(f"--polarity takes one table, and {path} is a folder.")
+        table = Polarity(files[0])
+    yield table
+    with replacing(_own_polarity(context)) as scratch, scratch.open("w", encoding="utf-8", newline="") as file:
+        csv.writer(file).writerows([("source", "relation", "polarity"), *table.rules])
 
 
 def _own_polarity(context: Context) -> Path:
@@ -97,17 +98,14 @@ def _own_polarity(context: Context) -> Path:
 
 
 def _store(
-    context: Context, paths: Places, facts: Iterable[Fact], senses: list[Sense], new: Polarity | None, report: Loaded
+    context: Context, source: str, paths: Places, facts: Iterable[Fact], senses: list[Sense], report: Loaded
 ) -> None:
     with context.writing() as store, loading(store, paths) as begin:
         before = size(store)["related"]
         with context.progress.step("Storing knowledge", unit="rows") as advance:
-            write_facts(store, _counted(facts, report), begin, advance)
+            write_facts(store, source, _counted(facts, report), begin, advance)
             write_senses(store, senses)
         report.added = size(store)["related"] - before
-        if new:
-            with replacing(_own_polarity(context)) as scratch, scratch.open("w", encoding="utf-8", newline="") as file:
-                csv.writer(file).writerows([("source", "relation", "polarity"), *new.rules])
 
 
 def _counted(facts: Iterable[Fact], report: Loaded) -> Iterator[Fact]:

@@ -65,11 +65,10 @@ def look_up_all(context: Context, pairs: Iterable[Pair]) -> list[Found]:
 
 
 def _look_up(context: Context, pairs: Sequence[Pair]) -> list[Found]:
-    store = context.store
-    graphs = current_run(store, "graphs")
-    if not (graphs or size(store)["concepts"]):  # which spares a new user the lexicon's download
+    graphs = current_run(context.store, "graphs") if context.has_store else None
+    if not (graphs or (context.has_store and size(context.store)["concepts"])):  # a new user waits for no download
         return [Found(Text(premise, []), Text(hypothesis, []), []) for premise, hypothesis in pairs]
-    spotter, polarity = Spotter(context.lexicon), polarity_of(context)
+    store, spotter, polarity = context.store, Spotter(context.lexicon), polarity_of(context)
     texts = {sentence: spotter.read(sentence) for sentence in set(chain.from_iterable(pairs))}
     words = {form for word in set(chain.from_iterable(t.words for t in texts.values())) for form in spotter.forms(word)}
     relations = stored.relations_from(store, words) if graphs else set()

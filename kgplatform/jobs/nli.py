@@ -31,7 +31,7 @@ class Inference:
 
 def classify(context: Context, pairs: Iterable[Pair], checkpoint: str | None = None) -> Iterator[Inference]:
     """In the given order. A named checkpoint answers alone, and so does the default one if nothing is trained."""
-    run = None if checkpoint else current_run(context.store, "nli")
+    run = None if checkpoint or not context.has_store else current_run(context.store, "nli")
     name = run.id if run else checkpoint or DEFAULT_NLI
     if not (run or checkpoint):
         context.progress.note(UNTRAINED.format(name))

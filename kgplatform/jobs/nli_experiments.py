@@ -1,6 +1,6 @@
 """The experiments of ERNIE-NLI (Bauer, Deng and Bansal 2021): its Tables 2 to 7.
 
-No model here becomes current. Each is kept in the home's cache, so a repeat or a resumed run trains only what is lacking.
+No model here becomes current. Each is kept in the home's cache, so a repeat trains only what is lacking.
 """
 
 from dataclasses import replace

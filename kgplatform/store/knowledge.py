@@ -1,46 +1,55 @@
 """Writing lexical knowledge, and reading it in bulk."""
 
-from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from itertools import islice
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from kgplatform.core.knowledge import USER, Fact, Sense
 from kgplatform.core.progress import Advance
 from kgplatform.store.connection import Connection
 
 _BATCH = 20_000
+_FILTER = 1 << 26  # bytes; after 3.4 million rows, one new row in twenty looks like a repeat
 _T = TypeVar("_T")
 
 
-def write_facts(connection: Connection, facts: Iterable[Fact], begin: Callable[[], None], advance: Advance) -> None:
-    """One edge for each head, relation, tail and source, with its greatest weight. A batch is safe to repeat.
+def write_facts(
+    connection: Connection, source: str, facts: Iterable[Fact], begin: Callable[[], None], advance: Advance
+) -> None:
+    """One edge for each head, relation and tail of a source, with its greatest weight. A load is safe to repeat.
 
-    The next batch is read while the server writes this one.
+    Searching a hub for an edge is the dear part. In a source's first load, a Bloom filter of fixed size tells which
+    rows cannot be stored yet, and those need no search. The next batch is read while the server writes this one.
     """
+    seen: bytearray | None = None
     with ThreadPoolExecutor(1) as writer:
         pending: Future[None] | None = None
         for batch in _batches(facts):
-            begin()
+            if not pending:
+                begin()
+                seen = bytearray(_FILTER) if connection.value("knowledge.claim", source=source) else None
+            parameters = _edges(batch, seen)
             if pending:
                 pending.result()
-            pending = writer.submit(_write, connection, batch)
+            pending = writer.submit(connection.value, "knowledge.relate", **parameters)
             advance(len(batch))
         if pending:
             pending.result()
 
 
-def _write(connection: Connection, facts: list[Fact]) -> None:
-    groups: dict[tuple[str, str, str], dict[str, dict[str, float]]] = defaultdict(lambda: defaultdict(dict))
-    for fact in facts:
-        tails = groups[fact.source, fact.relation, fact.polarity][fact.head]
-        tails[fact.tail] = max(fact.weight, tails.get(fact.tail, 0.0))
-    with connection.transaction() as transaction:
-        transaction.run("knowledge.concepts", texts=sorted({text for f in facts for text in (f.head, f.tail)}))
-        for (source, relation, polarity), heads in groups.items():
-            rows = [[head, list(tails), list(tails.values())] for head, tails in heads.items()]
-            transaction.run("knowledge.relate", rows=rows, source=source, relation=relation, polarity=polarity)
+def _edges(facts: list[Fact], seen: bytearray | None) -> dict[str, Any]:
+    texts = sorted({text for fact in facts for text in (fact.head, fact.tail)})
+    numbers, kinds = {text: i for i, text in enumerate(texts)}, dict[tuple[str, str, str], int]()
+    new, others = [], []
+    for head, relation, tail, source, polarity, weight, _, _ in facts:
+        row = (numbers[head], numbers[tail], kinds.setdefault((source, relation, polarity), len(kinds)), weight)
+        if seen is None or seen[place := hash((head, relation, tail)) % _FILTER]:
+            others.append(row)
+        else:
+            seen[place] = True
+            new.append(row)
+    return {"texts": texts, "kinds": list(kinds), "new": new, "others": others}
 
 
 def remove_facts(connection: Connection, facts: Iterable[Fact]) -> int:

@@ -9,6 +9,7 @@ from kgplatform.store.connection import Connection
 
 Partners = Mapping[str, Collection[str]]  # a concept, and those that it shares a pair of sentences with
 
+_LEAST_SCORE = 0.5  # of an ENTAILS edge
 _LONGEST_CHAIN = 12
 _WIDEST_CHAIN = 64  # concepts reached from one word, nearest first
 
@@ -30,7 +31,7 @@ def facts_between(connection: Connection, partners: Partners) -> list[Fact]:
 
 def entailments_between(connection: Connection, partners: Partners, run: str) -> list[tuple[str, str, bool, float]]:
     """Premise, hypothesis, whether the arguments change places, and the best score under any types."""
-    return list(map(tuple, connection.value("lookup.entailments", rows=_rows(partners), run=run)))
+    return list(map(tuple, connection.value("lookup.entailments", rows=_rows(partners), run=run, least=_LEAST_SCORE)))
 
 
 def taught_chains(connection: Connection, words: Collection[str]) -> dict[str, Reach]:

@@ -98,7 +98,7 @@ class _Sentence:
                 owed -= 1
             elif not subject and not _RELATIVES.intersection(self._words[i:j]):
                 new_phrase = word in _DETERMINERS and before not in _PREPOSITIONS and before != "or"
-                if new_phrase or word in _PREPOSITIONS - {"of", "in"}:
+                if new_phrase or word in _PREPOSITIONS - {"of"}:
                     return j
         return end
 
