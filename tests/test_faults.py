@@ -193,7 +193,7 @@ GRAPHS = ["graphs", "build", "--method", "cooce-aug-mc", "--nli-budget", 0, "--a
 PREDICT = ["predict", "--no-check", "--beta"]
 _GRAPHS, _PREDICT = ([*GRAPHS, 0.9], [*GRAPHS, 0.1]), ([*PREDICT, 0.9], [*PREDICT, 0.1, "--model", "cooce"])
 WRITE_BACKS = {
-    "entailments": WriteBack(*_GRAPHS, statement("edges.entailments", 3), "graphs cooce-aug-mc"),
+    "entailments": WriteBack(*_GRAPHS, statement("entailments.create", 2), "graphs cooce-aug-mc"),
     "switch": WriteBack(*_GRAPHS, statement("runs.complete"), "graphs cooce-aug-mc"),
     "sweep": WriteBack(*_GRAPHS, statement("runs.sweep_entailments", 3), "the removal of old edges by graphs", True),
     "predictions": WriteBack(*_PREDICT, statement("edges.predictions", 3), "predict mixture"),

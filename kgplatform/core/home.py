@@ -23,6 +23,11 @@ class Home:
         chosen = path or os.environ.get("KGP_HOME") or user_data_path("kgplatform") / "default"
         return cls(Path(chosen).expanduser().resolve())
 
+    @property
+    def has_database(self) -> bool:
+        """In `data`, or in `data.restored` if a restore was killed at its very end."""
+        return any(self.path.glob("neo4j/data*/databases/neo4j"))
+
     def folder(self, name: str) -> Path:
         """A folder of the home that only its owner can enter, made if need be."""
         self.path.mkdir(mode=0o700, parents=True, exist_ok=True)

@@ -26,9 +26,9 @@ def backup(context: Context, path: Path, overwrite: bool) -> Backup:
     """Neo4j Community dumps only a stopped database. A server that was running is started again."""
     _require_own_server()
     check_target(path, None, overwrite)
-    server = LocalServer(context.home, context.progress)
-    if not server.has_database():
+    if not context.has_store:
         raise InputError(f"{context.home.path} has no database to back up.")
+    server = LocalServer(context.home, context.progress)
     with context.home.writing():
         running = server.running()
         context.close()
@@ -52,8 +52,7 @@ def restore(context: Context, path: Path, replace: bool) -> Status:
     _require_own_server()
     read_manifest(path)
     with context.home.writing():
-        occupied = not replace and LocalServer(context.home, context.progress).has_database()
-        if occupied and context.store.value("store.has_content"):
+        if not replace and context.has_store and context.store.value("store.has_content"):
             raise InputError(f"{context.home.path} holds a graph. Name another --home, or pass --replace to lose it.")
         context.close()
         restore_backup(context.home, path, context.progress)

@@ -1,5 +1,6 @@
 """What every job works with."""
 
+import os
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from functools import cached_property
@@ -36,6 +37,11 @@ class Context:
 
             self._store = open_store(self.home, self.progress)
         return self._store
+
+    @property
+    def has_store(self) -> bool:
+        """Whether there is a database to open. No server is started to find out."""
+        return bool(os.environ.get("KGP_NEO4J_URI")) or self.home.has_database
 
     @cached_property
     def lexicon(self) -> Lexicon:

@@ -98,9 +98,6 @@ class LocalServer:
                 time.sleep(0.05)
             return bool(found)
 
-    def has_database(self) -> bool:
-        return self.restored.exists() or (self.folder / "data" / "databases" / "neo4j").exists()
-
     def take_restored(self) -> None:
         """Put a restored database in place. Every start tries this too, which finishes a restore that was killed."""
         if self.restored.exists():
