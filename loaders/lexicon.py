@@ -69,7 +69,7 @@ _PLACES = "country.n.02 american_state.n.01 canadian_province.n.01 national_capi
 
 
 def lexicon_file(progress: Progress) -> Path:
-    target = cached("lexicon-1")
+    target = cached("lexicon-2")
     with filling(target) as scratch:
         if scratch:
             data = nltk_data(progress)
@@ -122,6 +122,9 @@ def _compile(data: Path) -> dict[str, Any]:
         "nouns": {**nouns, **_OVERRIDES},
         "abstract": abstract,
         "places": places,
+        "others": [
+            word for part in "rn" for word in wordnet.all_lemma_names(part) if "_" not in word and word not in nouns
+        ],
         "irregular_verbs": {**irregular["verb"], "does": "do", "goes": "go"},
         "irregular_nouns": {**irregular["noun"], "data": "data", "media": "media", "bases": "base"},
         "genders": {name: "" if name in men and name in women else "m" if name in men else "f" for name in men | women},

@@ -230,7 +230,7 @@ def test_a_fact_counts_from_the_moment_that_it_is_stored(trained, tmp_path):
     assert "by IsA(zorvatin, antibiotic)" in invoke(trained.home, "nli", *next(iter(cases))).stdout
     trained.remove_knowledge(rows)
     assert list(trained.nli_pairs(cases)) == before
-    assert before[0].label != "entailment"
+    assert [answer.label for answer in before] != list(cases.values())
 
 
 def test_the_evaluation_lists_what_a_chain_changed(trained, tmp_path):

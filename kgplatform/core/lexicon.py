@@ -30,6 +30,7 @@ class Lexicon:
     nouns: dict[str, str]  # lemma -> the type of its commonest sense
     abstract: frozenset[str]  # nouns for acts and ideas, which a verb can take as part of itself: "declare war"
     places: frozenset[str]  # names of countries, states and capitals
+    others: frozenset[str]  # adverbs and proper nouns
     irregular_verbs: dict[str, str]  # form -> lemma
     irregular_nouns: dict[str, str]
     genders: dict[str, str]  # first name -> "m", "f", or "" if both
@@ -51,13 +52,13 @@ class Lexicon:
         known = zip(stems, (self.nouns, self.verbs, self.adjectives), strict=True)
         found = [stem for some, words in known for stem in some if stem in words]
         found += filter(None, (self.irregular_nouns.get(word), self.irregular_verbs.get(word)))
-        if not self.lists(word):
+        if not (word in self.nouns or word in self.verbs or word in self.adjectives):
             found += [stem for some in (*stems, _stems(word, _RARE_PLURALS)) for stem in some]
             found += [doubled[1]] if (doubled := _DOUBLED.fullmatch(word)) else []
         return list(dict.fromkeys(found))
 
     def lists(self, word: str) -> bool:
-        return any(word in words for words in (self.nouns, self.verbs, self.adjectives, self.places))
+        return word in self.nouns or word in self.verbs or word in self.adjectives or word in self.others
 
     def noun_type(self, words: list[str]) -> str | None:
         """The type of a compound noun, or else of its longest known ending."""

@@ -65,7 +65,7 @@ class Selection(Checked):
 class KnowledgeSettings(Selection):
     method: str = EMBEDDINGS[0]
     encoder: str = DEFAULT_ENCODER
-    sample: int = 8_000  # about how many rows to draw from the store, if no NLI file is given, and for TransE
+    sample: int = 5_000  # about how many rows to draw from the store, if no NLI file is given, and for TransE
     score_all: bool = False  # whether every RELATED edge gets a score, and not only those of the training pairs
     rate: float = 1e-4
     batch_size: int = 64
@@ -81,7 +81,7 @@ class NliSettings(Selection):
     knowledge: str = EMBEDDINGS[0]
     encoder: str = ""  # of the pair encoder; by default the current one is used, or the default one is trained
     typed: bool = True  # whether the stored relation and its direction are fed in, which the paper does not do
-    examples: int = 8_000  # to make from the stored knowledge; 0 gives a model that learns no taught fact
+    examples: int = 5_000  # to make from the stored knowledge; 0 gives a model that learns no taught fact
     layers: int = 3  # the top layers that take knowledge; 0 is ERNIE's seven in twelve
     rate: float = 2e-3
     encoder_rate: float = 2e-5
@@ -97,7 +97,7 @@ class NliSettings(Selection):
 
 
 def knowledge_settings(preset: str, changes: Mapping[str, Any]) -> KnowledgeSettings:
-    transe = {"rate": 1e-2, "batch_size": 1024, "epochs": 20, "sample": 100_000}
+    transe = {"rate": 1e-2, "batch_size": 1024, "epochs": 10, "sample": 100_000}
     published = {**_PUBLISHED, "encoder": _BERT} if _is_paper(preset) else {}
     return KnowledgeSettings().changed(
         {**published, **(transe if changes.get("method") == "transe" else {}), **changes}

@@ -18,6 +18,12 @@ FUNCTION_WORDS = frozenset(
     "cannot can't don't doesn't didn't isn't aren't wasn't weren't won't hasn't haven't hadn't it's "
     "and or but if so as than then of to in on at by for from with about".split()
 )
+_UNLISTED = FUNCTION_WORDS | frozenset(  # a wordnet has only nouns, verbs, adjectives and adverbs
+    "because although whereas whether unless until since during without into onto upon among amongst against toward "
+    "towards beside via per how why else anyone anybody anything everyone everybody everything something others "
+    "myself yourself himself herself itself ourselves themselves ours yours hers theirs "
+    "whoever whatever whenever".split()
+)
 _WORD = re.compile(r"\w+(?:[-'’./&]\w+)*[+#]*|[^\w\s]")
 
 
@@ -68,18 +74,17 @@ class Spotter:
     def __init__(self, lexicon: Lexicon) -> None:
         self.lexicon = lexicon
         self.forms = cache(self._forms)
+        self.is_new = cache(self._is_new)
         self._spelling = cache(concept)
 
     def read(self, sentence: str) -> Text:
         return Text(sentence, list(map(self._spelling, _WORD.findall(sentence))))
 
-    def is_new(self, text: str) -> bool:
+    def _is_new(self, text: str) -> bool:
         """Whether a concept has a word that no English dictionary has, and so no checkpoint is likely to know."""
         return any(
-            word[0].isalpha()
-            and word not in FUNCTION_WORDS
-            and not any(map(self.lexicon.lists, (*self.forms(word), word.removesuffix("ly"))))
-            for word in re.findall(r"\w+", text)
+            word[0].isalpha() and word not in _UNLISTED and not any(map(self.lexicon.lists, self.forms(word)))
+            for word in re.findall(r"\w+", re.sub(r"n't|'\w+", "", text))
         )
 
     def mark(self, texts: Iterable[Text], concepts: set[str]) -> None:

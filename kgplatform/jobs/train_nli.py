@@ -42,8 +42,13 @@ def train_nli(context: Context, preset: str, settings: NliSettings, data: NliDat
 
 
 def embedding_settings(preset: str, settings: NliSettings) -> KnowledgeSettings:
-    encoder = {"encoder": settings.encoder} if settings.encoder else {}
-    return knowledge_settings(preset, {**settings.selection, "method": settings.knowledge, **encoder})
+    """The paper trains its two stages with one batch size and rate."""
+    changes = {**settings.selection, "method": settings.knowledge}
+    if settings.encoder:
+        changes["encoder"] = settings.encoder
+    if preset == "paper" and settings.knowledge == "pairs":
+        changes |= {"batch_size": settings.batch_size, "rate": settings.encoder_rate}
+    return knowledge_settings(preset, changes)
 
 
 class Lesson:

@@ -29,12 +29,13 @@ _PEOPLE = "Maria,Tom,Ahmed,Lena,the farmer,the teacher,my neighbour,a young woma
 _VERBS = "buy find see carry paint want draw sell bring photograph order choose describe hold".split()
 _ALIKE = {"buy": "purchase", "find": "discover", "see": "notice", "choose": "select", "draw": "sketch"}
 _OPPOSED = {"buy": "sell", "find": "lose", "want": "reject", "bring": "forget", "hold": "drop"}
-_DEEDS = "fall arrive disappear move break win appear stop".split()
+_DEEDS = dict(pair.split("/") for pair in "fall/rise arrive/depart appear/vanish win/lose sleep/run sit/swim".split())
 _THINGS = "soup road box room story plan coat river song machine".split()
 _SETTINGS = (
     "at the market,in the garden,on Monday,last week,near the station,before lunch,for a friend,during the storm,"
     "in a crowded street,next to a red wall,at the end of a long day"
 ).split(",")
+_APART = [("indoors", "outdoors"), ("at noon", "at midnight"), ("on land", "at sea"), ("quickly", "slowly")]
 _SYLLABLES = [start + vowel for start in "b d f g k l m n p r t v z bl gr sn tr".split() for vowel in "aeiou"]
 
 # {X} is the concept with its article, {x} is bare and {xs} plural; {A} is a thing of the scene.
@@ -131,7 +132,7 @@ class Maker:
         random = self._random
         shape = random.choice({"noun": _NOUN_SHAPES, "adjective": _ADJECTIVE_SHAPES, "verb": _VERB_SHAPES}[part])
         who, other = random.sample(_PEOPLE[:4] if random.random() < 0.4 else _PEOPLE, 2)
-        verb, act, thing, setting = map(random.choice, (_VERBS, _DEEDS, _THINGS, _SETTINGS))
+        verb, act, thing, setting = map(random.choice, (_VERBS, list(_DEEDS), _THINGS, _SETTINGS))
         scene = _Scene(shape, random.random() < 0.4, who, verb, act, thing, setting)
         short = replace(scene, setting="")
         scene = random.choice([scene, short])
@@ -141,6 +142,12 @@ class Maker:
         if not scene.denied and not shape[0].startswith(("all", "most")):
             long = replace(scene, setting=setting)
             changes += [(long, short, ENTAILMENT)] * 2 + [(short, long, NEUTRAL)] * 2
+            one, two = (replace(scene, setting=where) for where in random.choice(_APART))
+            changes.append((one, two, CONTRADICTION))
+            if "{deed}" in shape[0]:
+                changes += [(scene, replace(scene, act=_DEEDS[act]), CONTRADICTION)] * 2
+            if "two" in shape[0]:
+                changes += [(scene, replace(scene, shape=(shape[0].replace("two", "nine"), "")), CONTRADICTION)] * 2
         if "{who}" in shape[0]:
             changes.append((scene, replace(scene, who=other), NEUTRAL))
         if "{verb}" in shape[1] and not scene.denied:
@@ -169,10 +176,10 @@ class Maker:
 
 
 def _label(label: str, swaps: list[Swap]) -> str | None:
-    """Beside an exclusive swap, a second one leaves the label certain only where nothing is negated."""
+    """None if two swaps have no certain label together: one is exclusive, and something is negated or contradicted."""
     telling = [swap for swap in swaps if LOGIC[swap.link.fact.relation] != EQUAL]
     if len(telling) > 1 and any(LOGIC[swap.link.fact.relation] == EXCLUSIVE for swap in telling):
-        if any(swap.directions != (UP, UP) for swap in telling):
+        if label == CONTRADICTION or any(swap.directions != (UP, UP) for swap in telling):
             return None
         return CONTRADICTION if label == ENTAILMENT else label
     for swap in swaps:

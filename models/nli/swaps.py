@@ -42,8 +42,8 @@ class _Candidate(NamedTuple):
 def respell(found: Found, spotter: Spotter) -> Respelled | None:
     """The second reading of a pair, if it has swaps.
 
-    Rows between ordinary words are often about other senses, or wrong. They count only if the hypothesis has no
-    other word that the premise lacks.
+    A row between ordinary words is often about other senses than a sentence has, and the checkpoint knows such words
+    well. So it counts only where the swap is all that differs. A row that the user gave on a new word always counts.
     """
     links = [link for link in found.links if link.fact.relation in LOGIC]
     if not links:
@@ -53,14 +53,16 @@ def respell(found: Found, spotter: Spotter) -> Respelled | None:
     candidates = [
         _Candidate(_trust(link.fact, spotter), link, places)
         for link in links
-        if (places := _places(link, texts, own)) and not _is_disputed(link, found.links, spotter)
+        if (places := _places(link, texts, own))
+        and not _is_one_word(texts, places, spotter)
+        and not _is_disputed(link, links, spotter)
     ]
     chosen: list[_Candidate] = []
     for candidate in sorted(candidates, key=_rank, reverse=True):
         apart = not any(_overlap(*spans) for c in chosen for spans in zip(c.places, candidate.places, strict=True))
         if apart and len(chosen) < _MOST and (not chosen or candidate.trust >= min(chosen[0].trust, SURE)):
             chosen.append(candidate)
-    if not chosen or (chosen[0].trust < TAUGHT and _says_more(texts, chosen, spotter)):
+    if not chosen or (chosen[0].trust < TAUGHT and not _is_all_that_differs(texts, chosen, spotter)):
         return None
     return _rewritten(texts, chosen, spotter)
 
@@ -84,7 +86,6 @@ def _is_disputed(link: Link, links: list[Link], spotter: Spotter) -> bool:
     exclusive, trust = LOGIC[link.fact.relation] == EXCLUSIVE, _trust(link.fact, spotter)
     return any(
         other.concepts == link.concepts
-        and other.fact.relation in LOGIC
         and (LOGIC[other.fact.relation] == EXCLUSIVE) != exclusive
         and (_trust(other.fact, spotter), other.fact.source == USER) >= (trust, link.fact.source == USER)
         for other in links
@@ -128,15 +129,34 @@ def _is_in(text: Text, i: int, partner: str, concept: str) -> bool:
     return text.words[i] in partner.split() or concept in partner.split() or text.words[i] in FUNCTION_WORDS
 
 
+def _is_one_word(texts: tuple[Text, Text], places: tuple[Span, Span], spotter: Spotter) -> bool:
+    """A wordnet relates "record" to "recording", where the sentences only have two forms of one verb."""
+    first, second = (text.words[slice(*place)] for text, place in zip(texts, places, strict=True))
+    return len(first) == len(second) == 1 and not {*spotter.forms(first[0])}.isdisjoint(spotter.forms(second[0]))
+
+
 def _overlap(one: Span, other: Span) -> bool:
     return one[0] < other[1] and other[0] < one[1]
 
 
-def _says_more(texts: tuple[Text, Text], chosen: list[_Candidate], spotter: Spotter) -> bool:
-    stated = {form for word in texts[0].words for form in spotter.forms(word)}
-    swapped = {i for candidate in chosen for i in range(*candidate.places[1])}
-    others = (word for i, word in enumerate(texts[1].words) if i not in swapped and word not in FUNCTION_WORDS)
-    return any(forms and stated.isdisjoint(forms) for forms in map(spotter.forms, others))
+def _is_all_that_differs(texts: tuple[Text, Text], chosen: list[_Candidate], spotter: Spotter) -> bool:
+    """Function words and inflections aside. Under the user's own rows, the hypothesis may drop a start or an end."""
+
+    def skeleton(side: int) -> list[set[object]]:
+        swapped = {i: number for number, candidate in enumerate(chosen) for i in range(*candidate.places[side])}
+        words: list[set[object]] = []
+        for i, word in enumerate(texts[side].words):
+            if i in swapped:
+                words += [{swapped[i]}] * (swapped.get(i - 1) != swapped[i])
+            elif word not in FUNCTION_WORDS and (forms := spotter.forms(word)):
+                words.append({*forms})
+        return words
+
+    premise, hypothesis = skeleton(0), skeleton(1)
+    dropped = len(premise) - len(hypothesis)
+    if dropped and not all(candidate.link.fact.source == USER for candidate in chosen):
+        return False
+    return any(all(map(set.intersection, hypothesis, premise[start:])) for start in range(dropped + 1))
 
 
 def _rewritten(texts: tuple[Text, Text], chosen: list[_Candidate], spotter: Spotter) -> Respelled:
