@@ -26,6 +26,7 @@ _PROCESSES.set_forkserver_preload([__name__, "kgplatform.jobs.predict", "torch._
 _SMALL_BATCHES = {  # so that a small corpus is written in many transactions
     "kgplatform.jobs.ingest.BATCH_SENTENCES": 20,
     "kgplatform.store.edges._BATCH": 5,
+    "kgplatform.store.knowledge._BATCH": 5,
 }
 
 
@@ -72,10 +73,6 @@ def fill_servers_disk(home):
     """The limit falls within the next transaction, so half of that is written."""
     log = max((home / "neo4j/data/transactions/neo4j").glob("neostore.*"), key=os.path.getmtime)
     server_process(home).rlimit(resource.RLIMIT_FSIZE, (log.stat().st_size + 500, resource.RLIM_INFINITY))
-
-
-def free_servers_disk(home):
-    server_process(home).rlimit(resource.RLIMIT_FSIZE, (resource.RLIM_INFINITY,) * 2)
 
 
 def run_with_fault(home, arguments, fault, when):

@@ -3,10 +3,12 @@
 import gzip
 import json
 import random
+import resource
 import shutil
 import signal
 import time
 from collections import Counter
+from contextlib import closing
 from typing import NamedTuple
 
 import numpy as np
@@ -15,6 +17,7 @@ from safetensors.numpy import load_file
 
 from kgplatform import Platform, StoreError
 from kgplatform.core.home import Home
+from kgplatform.store.connection import Connection, HaltedError
 
 from . import faults
 from .conftest import STORED, graph_of, invoke, write_records
@@ -47,8 +50,6 @@ def suffer(platform, arguments, fault, when):
     status, said = ENDINGS[fault]
     assert (outcome.struck, outcome.status, said in outcome.output) == (True, status, True), outcome.output
     assert "Traceback" not in outcome.output
-    if fault is faults.fill_servers_disk:
-        faults.free_servers_disk(platform.home)
     platform.close()
 
 
@@ -234,15 +235,45 @@ def test_a_kill_while_some_pairs_are_predicted_anew_leaves_each_pair_whole(small
     assert "predict --match" not in small.status().unfinished
 
 
-@pytest.mark.parametrize(("point", "fault"), [*cases({"knowledge": statement("knowledge.relate", 2)}, quick=[])])
-def test_a_fault_in_a_load_of_knowledge(small, tmp_path, point, fault):
-    (path := tmp_path / "rows.csv").write_text("head,relation,tail\ndog,IsA,animal\nhot,Antonym,cold\n")
-    suffer(small, ["ingest", "knowledge", path], fault, point)
-    assert f"the ingest of {path}" in small.status().unfinished
-    small.ingest_knowledge(path)
-    assert sorted(small.frame("knowledge")["head"]) == ["dog", "hot"]
-    assert f"the ingest of {path}" not in small.status().unfinished
+@pytest.fixture
+def knowledge(small, tmp_path):
+    rows = [{"head": a, "relation": ("IsA", "Antonym")[i % 2], "tail": b} for i, (a, b) in enumerate(deals(40))]
+    yield (path := write_records(tmp_path / "knowledge.jsonl", rows))
     small.remove_knowledge(path)
+
+
+@pytest.mark.parametrize(("point", "fault"), [*cases({"knowledge": statement("knowledge.relate", 2)}, quick=[])])
+def test_a_fault_in_a_load_of_knowledge(small, knowledge, point, fault):
+    suffer(small, ["ingest", "knowledge", knowledge], fault, point)
+    assert f"the ingest of {knowledge}" in small.status().unfinished
+    small.ingest_knowledge(knowledge)
+    assert sorted(small.frame("knowledge")["tail"]) == sorted(b.lower() for _, b in deals(40))
+    assert f"the ingest of {knowledge}" not in small.status().unfinished
+
+
+@slow
+@pytest.mark.parametrize(("seed", "fault"), [(1, faults.kill_command), (2, faults.kill_server)])
+def test_a_fault_while_knowledge_is_scored(small, knowledge, seed, fault):
+    small.ingest_knowledge(knowledge)
+    train = ["train", "knowledge", "--set", "epochs=1", "--set", f"seed={seed}"]
+    suffer(small, train, fault, statement("knowledge.score", 2))
+    assert "knowledge pairs" in small.status().unfinished
+    [row] = invoke(small.home, *train, "--json").rows
+    assert set(small.frame("knowledge")["run"]) == {row["run"]}
+    assert "knowledge pairs" not in small.status().unfinished
+
+
+@slow
+@pytest.mark.parametrize("then", ["stop", "status"])
+def test_a_server_that_halted_unseen_opens_again_once_there_is_room(small, then):
+    before, server = graph_of(small), faults.server_process(small.home)
+    with closing(Connection(small._context.store.address)) as outsider, pytest.raises(HaltedError):
+        faults.fill_servers_disk(small.home)
+        list(outsider.query("UNWIND range(1, 500) AS i CREATE (:Concept {text: toString(i)})", {}, write=True))
+    server.rlimit(resource.RLIMIT_FSIZE, (resource.RLIM_INFINITY,) * 2)
+    small.close()
+    getattr(small, then)()
+    assert (graph_of(small), small.status().counts["concepts"]) == (before, 0)
 
 
 def test_a_full_disk_leaves_an_earlier_export_whole(small, tmp_path):

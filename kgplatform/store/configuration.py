@@ -21,8 +21,6 @@ _SETTINGS = {
     "server.directories.import": "import",
     "db.checkpoint.interval.time": "15s",  # keeps recovery after a crash to seconds
     "internal.dbms.bolt.netty_server_shutdown_quiet_period": "0",
-    # A full disk leaves half a transaction at the log's end. Without this, the store would never open again.
-    "internal.dbms.tx_log.fail_on_corrupted_log_files": "false",
     "db.tx_log.preallocate": "false",
     "db.tx_log.rotation.retention_policy": "keep_none",
 }

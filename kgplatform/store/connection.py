@@ -1,7 +1,7 @@
 """Sessions and transactions over the official driver, with its failures turned into one-line errors."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from typing import Any
@@ -59,8 +59,9 @@ class Statements:
 class Connection:
     """Nothing is retried: a commit can land without its acknowledgement, so it is the job that is run again."""
 
-    def __init__(self, address: Address) -> None:
+    def __init__(self, address: Address, on_halt: Callable[[], None] = lambda: None) -> None:
         self.address = address
+        self._on_halt = on_halt
         self.lost = False  # whether the server has gone away under this connection
         with self._explained():
             self._driver = _driver(address)
@@ -137,6 +138,7 @@ class Connection:
                 raise StoreError("This query would change the database. `kgp query --write` allows that.") from error
             if error.code in _HALTED:
                 self.lost = True
+                self._on_halt()
                 raise HaltedError(
                     f"Neo4j at {uri} has halted, as it does when its disk is full. Free some space and run the command "
                     "again; a server of your own needs a restart first."

@@ -1,5 +1,7 @@
 """Opening a store: it must be ours, or empty, and of a format that this release reads."""
 
+from contextlib import suppress
+
 from filelock import FileLock
 
 from kgplatform.core.errors import StoreError
@@ -16,13 +18,16 @@ FORMAT = 1
 def open_store(home: Home, progress: Progress) -> Connection:
     """Connect to the server that KGP_NEO4J_URI names, or else to the home's own, which is started if need be."""
     if address := Address.from_environment():
-        return _connect(home, address)
+        return _opened(home, Connection(address))
     server = LocalServer(home, progress)
-    process = server.start()
-    try:
-        return _connect(home, server.address(process))
-    except HaltedError:
-        return _connect(home, server.address(server.restart(process)))
+
+    def connect() -> Connection:
+        process = server.start()
+        return _opened(home, Connection(server.address(process), on_halt=lambda: server.kill(process)))
+
+    with suppress(HaltedError):  # it halted earlier, and has now been ended
+        return connect()
+    return connect()
 
 
 def check_format(what: str, found: int, known: int = FORMAT) -> None:
@@ -30,8 +35,7 @@ def check_format(what: str, found: int, known: int = FORMAT) -> None:
         raise StoreError(f"{what} has format {found}, and this release reads {known}. Upgrade kgp.")
 
 
-def _connect(home: Home, address: Address) -> Connection:
-    connection = Connection(address)
+def _opened(home: Home, connection: Connection) -> Connection:
     try:
         with FileLock(home.folder("locks") / "schema"):
             _prepare(connection)

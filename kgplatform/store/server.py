@@ -7,7 +7,7 @@ import shutil
 import socket
 import subprocess
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 
@@ -72,12 +72,15 @@ class LocalServer:
                 self._progress.note(f"Started Neo4j {VERSION} on 127.0.0.1:{process.bolt}; `kgp db stop` ends it.")
             return process
 
-    def restart(self, halted: Process) -> Process:
-        """Replace a server, unless another command has just done so."""
+    def kill(self, halted: Process) -> None:
+        """End a server that could not write, unless another command has replaced it.
+
+        Shut down in the usual way once there is room, it would write the failed part of its log a second time, and
+        the store would never open again. Killed, it leaves a log that only breaks off, which recovery expects.
+        """
         with self._lock:
             if (process := self.running()) and process.pid == halted.pid:
-                self.stop()
-            return self.start()
+                self._end(psutil.Process.kill)
 
     @contextmanager
     def stopped(self) -> Iterator[None]:
@@ -89,14 +92,10 @@ class LocalServer:
     def stop(self) -> bool:
         """Stop the server and wait for it. Returns whether it was running."""
         with self._lock:
-            # Not by the record, which a command that was killed as it launched the server never wrote.
-            found = [process for process in psutil.process_iter() if self._is_ours(process)]
-            for process in found:
-                with suppress(psutil.NoSuchProcess):
-                    process.terminate()
-            while any(map(self._is_ours, found)):
-                time.sleep(0.05)
-            return bool(found)
+            healthy = False
+            with suppress(StoreError, FileNotFoundError):
+                healthy = (process := self.running()) is not None and answers(self.address(process))
+            return self._end(psutil.Process.terminate if healthy else psutil.Process.kill)  # see `kill`
 
     def take_restored(self) -> None:
         """Put a restored database in place. Every start tries this too, which finishes a restore that was killed."""
@@ -118,10 +117,21 @@ class LocalServer:
     def address(self, process: Process) -> Address:
         return Address(f"bolt://127.0.0.1:{process.bolt}", "neo4j", self.password_file.read_text().strip())
 
+    def _end(self, signal: Callable[[psutil.Process], None]) -> bool:
+        """Not by the record, which a command that was killed as it launched the server never wrote."""
+        servers = (process for process in psutil.process_iter(["cmdline"]) if _MAIN in (process.info["cmdline"] or ()))
+        found = [process for process in servers if self._is_ours(process)]
+        for process in found:
+            with suppress(psutil.NoSuchProcess):
+                signal(process)
+        while any(map(self._is_ours, found)):
+            time.sleep(0.05)
+        return bool(found)
+
     def _is_ours(self, process: psutil.Process) -> bool:
         """Told by its working folder, so that a copy of a home never takes the original's server for its own."""
         with suppress(psutil.Error, OSError):
-            return _MAIN in process.cmdline() and self.folder.samefile(process.cwd())
+            return self.folder.samefile(process.cwd())
         return False
 
     def _java(self, *arguments: str) -> list[str]:
@@ -170,9 +180,6 @@ class LocalServer:
         except StoreError as error:
             self.stop()
             raise StoreError(f"Neo4j did not start. {error} See console.log and logs/ in {self.folder}.") from error
-        for path in self.folder.glob("data/**/corrupted-neostore.transaction.db/*"):
-            if path.stat().st_mtime >= self._record.stat().st_mtime:
-                self._progress.note(f"Neo4j's log ended in a damaged write, as after a full disk. It is now in {path}.")
         self._remember(Process(**{**vars(process), "ready": True}))
 
 
