@@ -1,8 +1,10 @@
 """What commands share: the open platform, `--json`, and groups of options."""
 
+import sys
 import tomllib
 from collections.abc import Callable
 from functools import wraps
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
@@ -40,10 +42,20 @@ def with_platform(command: Command) -> Command:
     @wraps(command)
     def run(as_json: bool, **options: Any) -> None:
         shared = click.get_current_context().find_root().params
+        _import_driver()
         with Platform(shared["home"], Bars()) as platform:
             command(platform, as_json or shared["as_json"], **options)
 
     return run
+
+
+def _import_driver() -> None:
+    """Neo4j's driver imports pandas and pyarrow if it finds them, which takes longer than all of `kgp status`."""
+    hidden = [name for name in ("pandas", "pyarrow") if name not in sys.modules]
+    sys.modules.update(dict.fromkeys(hidden))  # type: ignore[arg-type]
+    import_module("kgplatform.store.connection")
+    for name in hidden:
+        del sys.modules[name]
 
 
 def with_reading(command: Command) -> Command:

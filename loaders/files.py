@@ -1,10 +1,8 @@
 """Finding and opening users' files."""
 
-import lzma
 import re
 import shutil
 import sys
-import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -28,6 +26,7 @@ _SUFFIXES = {
 }
 STDIN = "standard input"
 NOT_TEXT = "not text in the expected encoding; --encoding names another, such as cp1252 or utf-16"
+_DAMAGED = ("error", "IsalError", "LZMAError", "ZstdError")  # of the decompressors among which xopen chooses
 _UNDECODED = re.compile("[\x00\ud800-\udfff]")
 
 
@@ -63,7 +62,9 @@ class Source:
                 else xopen(self.path, "rt", threads=0, encoding=encoding, errors="surrogateescape")
             ) as file:
                 yield file
-        except (OSError, EOFError, UnicodeError, zlib.error, lzma.LZMAError) as error:
+        except Exception as error:
+            if not isinstance(error, OSError | EOFError | UnicodeError) and type(error).__name__ not in _DAMAGED:
+                raise
             raise InputError(f"{self.name} cannot be read to its end: {first_line(error)}") from error
 
 

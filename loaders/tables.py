@@ -202,6 +202,8 @@ def _records(
             values = next(
                 csv.reader(feed(), delimiter=separator, strict=True, skipinitialspace=separator != "\t"), None
             )
+            if separator == "\t" and values and _ran_on(values, taken, width):
+                raise csv.Error
         except csv.Error:
             waiting.extendleft(reversed(taken[1:]))
             del taken[1:]
@@ -213,3 +215,9 @@ def _records(
             return
         yield number, values
         number += len(taken)
+
+
+def _ran_on(values: list[str], lines: list[str], width: int) -> bool:
+    """Whether quotation marks in a TSV file with no quoting joined cells, or lines that are each a whole row."""
+    joined = len(lines) > 1 or len(values) != width
+    return joined and width > 1 and all(line.count("\t") == width - 1 for line in lines if line.strip())

@@ -7,6 +7,7 @@ import lzma
 import pyarrow
 import pyarrow.parquet
 import pytest
+from xopen import xopen
 
 from kgplatform import InputError, Reading, Skipped
 from kgplatform.loaders.documents import MAX_CHARACTERS, read_documents
@@ -219,3 +220,20 @@ def test_released_newsspike(triples):
 def test_aliases_that_contradict_each_other_are_refused(tmp_path):
     with pytest.raises(InputError, match=r"a.csv:3: Big Blue already has the name IBM"):
         read(tmp_path / "a.csv", "name,alias\nIBM,Big Blue\nDell,Big Blue\n", lambda files: read_aliases(files[0]))
+
+
+def test_quotation_marks_in_a_tsv_file_join_lines_only_where_they_quote_a_cell(tmp_path):
+    bare = 'id\ttext\na\t"It began.\nb\tIt went on.\nc\tIt ended."\n'
+    assert [d.text for d in read(tmp_path / "a.tsv", bare)[0]] == ['"It began.', "It went on.", 'It ended."']
+    quoted = 'id\ttext\na\t"It began.\nIt ended."\nb\t"One\tcell."\n'
+    assert [d.text for d in read(tmp_path / "a.tsv", quoted)[0]] == ["It began.\nIt ended.", "One\tcell."]
+
+
+@pytest.mark.parametrize("ending", ["gz", "bz2", "xz", "zst"])
+def test_a_compressed_file_that_is_cut_short_or_damaged_is_refused(tmp_path, ending):
+    with xopen(path := tmp_path / f"a.jsonl.{ending}", "wb", threads=0) as file:
+        file.write(LINES)
+    whole = path.read_bytes()
+    for content in (whole[:-12], whole[:4] + b"\xff" * 40):
+        with pytest.raises(InputError, match="cannot be read to its end"):
+            read(path, content)

@@ -18,6 +18,14 @@ def test_help_loads_no_heavy_library():
     assert not loaded & {"torch", "spacy", "neo4j", "numpy"}
 
 
+def test_status_and_query_load_no_library_of_tables(platform):
+    for words in (["status"], ["query", "runs"]):
+        done = run_kgp("--home", platform.home, *words, env={**os.environ, "PYTHONPROFILEIMPORTTIME": "1"})
+        loaded = {line.split("|")[-1].strip() for line in done.stderr.splitlines()}
+        assert (done.returncode, "neo4j" in loaded) == (0, True)
+        assert not loaded & {"torch", "pandas.core", "pyarrow.lib"}
+
+
 def test_the_wheel_would_hold_every_package():
     listed = tomllib.loads((ROOT / "pyproject.toml").read_text())["tool"]["setuptools"]["packages"]
     walked = os.walk(ROOT / "kgplatform", followlinks=True)
