@@ -29,6 +29,7 @@ from kgplatform.models.links.encoder import Encoder
 from kgplatform.models.links.labels import pair_ids
 from kgplatform.models.links.saved import Saved
 from kgplatform.models.links.trainer import Trainer
+from kgplatform.models.pretrained import has_bf16
 
 
 def plain(dataset, settings):
@@ -95,7 +96,14 @@ def main(path, share):
     runs = {
         "plain, fp32": lambda _: plain(dataset, tuned),
         "ours": lambda cache: ours(dataset, tuned, "cooce", cache),
-        "ours, fp32": lambda cache: ours(dataset, replace(tuned, bf16=False), "cooce", cache),
+        **(
+            {"ours, fp32": lambda cache: ours(dataset, replace(tuned, bf16=False), "cooce", cache)}
+            if has_bf16()
+            else {}
+        ),
+        "ours, all layers, fp32": lambda cache: ours(
+            dataset, replace(tuned, bf16=False, tuned_layers=0), "cooce", cache
+        ),
         "default model, frozen": lambda cache: ours(
             dataset, link_settings("default", "cpu", {"epochs": 1}), "default", cache
         ),

@@ -35,11 +35,6 @@ MATCH (q:Relation {text: $text})<-[e:ENTAILS]-(p) USING INDEX q:Relation(text) W
 WITH p.text AS premise, e.reversed AS reversed, max(e.score) AS score
 RETURN collect([premise, reversed, score]);
 
-// name: graphed
-UNWIND $texts AS text
-MATCH (p:Relation {text: text}) WHERE any(run IN [(p)-[e:ENTAILS]->() | e.run] WHERE run = $run)
-RETURN collect(DISTINCT text);
-
 // name: facts
 UNWIND $known AS id
 MATCH (e:Entity {id: id})-[f:FACT]-(other)
@@ -78,6 +73,7 @@ RETURN collect(name);
 
 // name: sample_entailments
 MATCH (run:Run {kind: 'graphs', current: true})
+WITH run ORDER BY run.finished DESC LIMIT 1
 MATCH (p)-[e:ENTAILS {run: run.id}]->(q) USING INDEX e:ENTAILS(run) WHERE p.subject_type = p.object_type AND p.marker IS NULL
 WITH p, e, q ORDER BY e.score DESC
 WITH p, head(collect({hypothesis: q.text, reversed: e.reversed, score: e.score})) AS best

@@ -1,15 +1,4 @@
-// Derived edges and scores, and the choice of what to augment.
-
-// name: entailments
-UNWIND $rows AS row
-MATCH (p:Relation {id: row[0]})
-MATCH (q:Relation {id: row[1]})
-CREATE (p)-[:ENTAILS {reversed: row[2], score: row[3], local: row[4], nli: row[5], method: $method, run: $run}]->(q)
-RETURN count(*);
-
-// name: of_graph
-MATCH (p)-[e:ENTAILS {run: $run}]->(q) USING INDEX e:ENTAILS(run)
-RETURN collect([p.id, q.id, e.reversed, e.score]);
+// Predicted links and the scores of facts, and the choice of what to augment.
 
 // name: predictions
 UNWIND $rows AS row
@@ -38,18 +27,6 @@ RETURN collect(coalesce(head(COLLECT {
   MATCH (s:Sentence {id: row[0]})-[m:MENTIONS]->(r) WHERE m.fact = row[1]
   RETURN [s.text, m.subject, r.text, m.object, m.spans + [m.start, m.end]]
 }), []));
-
-// name: examples
-UNWIND $ids AS id
-CALL (id) {
-  MATCH (s)-[f:FACT {relation_id: id}]->(o) USING INDEX f:FACT(relation_id)
-  RETURN s, o ORDER BY f.mentions DESC, f.id LIMIT 1
-}
-RETURN collect([id, s.name, o.name]);
-
-// name: all_pairs
-MATCH (a)-[:FACT]->(b)
-RETURN collect(a.id) AS subjects, collect(b.id) AS objects;
 
 // name: named_pairs
 UNWIND $rows AS row

@@ -27,7 +27,7 @@ def write_news(path, pairs=400):
     records = [{"id": name, "text": text, "date": "1987-03-02"} for name, text in SINGLE.items()]
     for pair in range(pairs):
         names = {"a": company(draw.randrange(60)), "b": company(100 + pair)}
-        for i, sentence in enumerate(draw.sample(STORIES[pair % len(STORIES)], 2)):
+        for i, sentence in enumerate(draw.sample(STORIES[pair % len(STORIES)], 2 + (pair % 25 < 2))):
             records.append({"id": f"{pair}-{i}", "text": sentence.format(**names), "date": f"1987-04-{i + 1:02}"})
     path.write_text("".join(json.dumps(record) + "\n" for record in records))
     return path

@@ -5,7 +5,8 @@ import re
 import pytest
 
 from kgplatform.core.relation import may_lead_to, parse_relation
-from kgplatform.store import edges
+from kgplatform.core.settings import GRAPH_METHODS, PAPER_METHODS
+from kgplatform.store import entailments
 
 from .conftest import ROOT, facts_of, graph_of, invoke, write_records
 from .news import SINGLE
@@ -105,9 +106,11 @@ def test_the_models_beat_frequency(built):
 def test_match_limits_what_is_augmented(built):
     hypotheses = "MATCH (:Relation {text: 'sue'})-[:ENTAILS]->(q) RETURN collect(DISTINCT q.text) AS texts"
     try:
-        built.build_graphs(nli_budget=0, threshold=0.0, match="MATCH (a)-[:FACT {relation: 'sell'}]->(b) RETURN a, b")
+        built.build_graphs(
+            scope="local", nli_budget=0, threshold=0.0, match="MATCH (a)-[:FACT {relation: 'sell'}]->(b) RETURN a, b"
+        )
         assert set(built.query(hypotheses)[0]["texts"]) == {"accuse", "criticize"}
-        built.build_graphs(nli_budget=0, threshold=0.0)
+        built.build_graphs(scope="local", nli_budget=0, threshold=0.0)
         assert "buy" in built.query(hypotheses)[0]["texts"]
         assert "would change" in invoke(built.home, "graphs", "build", "--match", "MATCH (n) DELETE n", status=1).stderr
         assert "two entities" in invoke(built.home, "graphs", "build", "--match", "RETURN 1", status=1).stderr
@@ -117,14 +120,14 @@ def test_match_limits_what_is_augmented(built):
 
 
 def test_an_interrupted_write_back_leaves_the_old_run_current(built, monkeypatch):
-    write, before = edges.write_entailments, built.status().counts
+    write, before = entailments.write_entailments, built.status().counts
 
     def write_then_stop(*arguments):
         write(*arguments)
         raise KeyboardInterrupt
 
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
-        patch.setattr(edges, "write_entailments", write_then_stop)
+        patch.setattr(entailments, "write_entailments", write_then_stop)
         built.build_graphs(nli_budget=0)
     assert (built.status().counts, built.status().unfinished) == (before, ["graphs cooce-aug-mc"])
     assert ("Pemberly Corp", "Marlow Foods Inc", "entailed") not in answers(built, "?", "buy", "Marlow Foods")
@@ -180,6 +183,30 @@ def test_the_whole_table(built):
     rows = {row["model"]: row for row in result.rows}
     assert rows["cooce-no-order"]["map"] < rows["cooce"]["map"]
     assert "Calibration" in invoke(built.home, "eval", "links", "--all").stdout
+
+
+def test_every_method_links_the_relations_that_share_pairs(built, tmp_path):
+    strongest = (
+        "MATCH (:Relation {text: 'sue'})-[e:ENTAILS {method: $method}]->(q) "
+        "RETURN q.text AS text, e {.*} AS edge ORDER BY e.score DESC LIMIT 1"
+    )
+    (tmp_path / "a.csv").write_text(
+        'premise,hypothesis,label\n"A, sued, B","A, accused, B",yes\n"A, sued, B","A, bought, B",no\n'
+    )
+    try:
+        for method in GRAPH_METHODS:
+            invoke(built.home, "graphs", "build", "--method", method, "--nli-budget", 0)
+            [row] = built.query(strongest, {"method": method})
+            assert row["text"] in ("accuse", "criticize"), method
+            assert row["edge"]["score"] == row["edge"]["global"] != row["edge"]["local"]
+        built.build_graphs(method="binc", scope="local", nli_budget=0, threshold=0.99)
+        assert built.query("MATCH ()-[e:ENTAILS {method: 'binc'}]->() WHERE e.score < 0.99 RETURN e") == []
+        [report] = built.evaluate_entailment(tmp_path / "a.csv", everything=True, graphs_only=True)
+        found = {(row.system, row.scores): row.average_precision for row in report.rows if row.step == "alone"}
+        assert all(found[method, scope] == 1 for method in PAPER_METHODS for scope in ("local", "global"))
+    finally:
+        built.query("MATCH (r:Run {kind: 'graphs'}) SET r.current = null", write=True)
+        built.build(built.news, preset="cpu")
 
 
 @pytest.mark.parametrize(

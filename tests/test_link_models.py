@@ -1,66 +1,29 @@
-"""The link predictors and the chain, on corpora made in memory."""
+"""The link predictors, on corpora made in memory."""
 
+from copy import deepcopy
 from dataclasses import replace
 
 import numpy as np
 import pytest
 import torch
-from hypothesis import given
-from hypothesis import strategies as st
 from safetensors.torch import load_file
 
 from kgplatform import InputError, NotTrainedError, Progress
-from kgplatform.core.corpus import MENTION_COLUMNS, Corpus, TypedRelation
-from kgplatform.core.ids import content_id
 from kgplatform.core.settings import LinkSettings, link_settings, read_settings
 from kgplatform.jobs.scoring import mention_precisions
 from kgplatform.jobs.train_links import learnable
 from kgplatform.models.entailment.chain import markov_chain
-from kgplatform.models.entailment.edges import best_edges, edge_matrix
 from kgplatform.models.links.counts import Counts
-from kgplatform.models.links.dataset import DEV, TEST, TRAIN, Dataset
+from kgplatform.models.links.dataset import DEV, TEST, TRAIN
 from kgplatform.models.links.embeddings import ConvE, TripleModel, TuckER
 from kgplatform.models.links.encoder import Encoder
 from kgplatform.models.links.heads import Batch, Cooce
-from kgplatform.models.links.labels import Labels
 from kgplatform.models.links.pairs import hide_one
 from kgplatform.models.links.saved import Saved
 from kgplatform.models.links.trainer import WEIGHTS, Trainer
 from kgplatform.models.pretrained import device
 
-GROUPS = [("buy", "own", "acquire"), ("sue", "accuse", "blame"), ("praise", "admire", "thank")]
-
-
-def corpus_of(triples):
-    """Rows of subject, relation, object and optionally a sentence's number. Entities under 1000 are firms."""
-    relations, rows = {}, []
-    for i, (subject, text, object_, *sentence) in enumerate(triples):
-        types = ["firm" if entity < 1000 else "place" for entity in (subject, object_)]
-        id_ = content_id(text, *types)
-        relations[id_] = TypedRelation(id_, text, *types)
-        rows.append((content_id(subject, id_, object_), subject, id_, object_, i, *(sentence or [-i - 1]), -1, -1))
-    columns = dict(zip(MENTION_COLUMNS, np.array(rows).T, strict=True))
-    return Corpus.of(relations, columns, lambda ids: [None] * len(ids), lambda ids: [f"Firm {i}" for i in ids])
-
-
-def dataset_of(triples):
-    corpus = corpus_of(triples)
-    return Dataset(corpus, Labels(corpus.relations.values()), LinkSettings())
-
-
-def grouped(pairs=240):
-    random = np.random.default_rng(0)
-    ends = [(int(random.integers(10)) * 3 + pair % 3, 100 + pair) for pair in range(pairs)]
-    return [(a, str(text), b) for a, b in ends for text in random.choice(GROUPS[a % 3], 2, replace=False)]
-
-
-def label_of(dataset, text, flipped=False):
-    labels = dataset.labels
-    return next(
-        i
-        for i in range(len(labels))
-        if (labels.relations[labels.relation[i]].text, labels.flipped[i]) == (text, flipped)
-    )
+from .corpora import GROUPS, corpus_of, dataset_of, grouped, label_of
 
 
 @pytest.fixture(scope="module")
@@ -88,71 +51,6 @@ def test_cooce_by_hand():
     assert head.logits(batch).tolist() == [[1, -6], [3, -1]]
     by_hand = -sum(np.log(1 / (1 + np.exp(-x))) for x in (1, 6, -3, -1))  # negatives change sign
     assert head.loss(batch, np.random.default_rng(0)).item() == pytest.approx(by_hand)
-
-
-def test_the_chain_by_hand():
-    dataset = dataset_of([(1, "visit", 1001), (1, "like", 1001), (2, "visit", 1002), (3, "leave", 1003)])
-    order = [label_of(dataset, text) for text in ("visit", "like", "leave")]
-    scores = np.empty(3, np.float32)
-    scores[order] = [0.6, 0.2, 0.4]
-
-    def row(k):
-        every = np.ones(3, bool)
-        walk = markov_chain(dataset, lambda _, some: np.tile(scores, (len(some), 1)), np.arange(4), every, k, 0.5)
-        return walk.toarray()[order[0], order]
-
-    assert row(0) == pytest.approx([(0.75 + 1) / 2, 0.25 / 2, 0])
-    assert row(2) == pytest.approx([(0.6 + 0.75) / 2, 0.2 / 2, (0.2 + 0.25) / 2])  # "leave" joins, at 0.2
-
-
-@given(
-    st.lists(
-        st.tuples(st.integers(1, 3), st.sampled_from("abcd"), st.sampled_from([4, 1, 1001])), min_size=2, max_size=12
-    ),
-    st.integers(0, 3),
-)
-def test_the_chain_equals_a_literal_version(triples, k):
-    dataset = dataset_of([*triples, (2, "a", 1), (1001, "b", 1)])
-    labels, random = dataset.labels, np.random.default_rng(0)
-    scores, augmented = random.random((len(dataset.row), len(labels))), random.random(len(dataset.pair)) < 0.7
-    expected = np.zeros((len(labels), len(labels)))
-    for m, r in enumerate(dataset.label):
-        graph = range(len(labels))[labels.of(dataset.graph[m])]
-        best = sorted(graph, key=lambda q: -scores[m, q])[:k] if augmented[dataset.row[m]] else []
-        kept = {q: 0.5 * scores[m, q] for q in best} | {
-            q: scores[m, q] for q in dataset.label[dataset.row == dataset.row[m]]
-        }
-        for q, score in kept.items():
-            expected[r, q] += score / sum(kept.values()) / (dataset.label == r).sum()
-    found = markov_chain(dataset, lambda g, some: scores[some, labels.of(g)], np.arange(len(scores)), augmented, k, 0.5)
-    assert found.toarray() == pytest.approx(expected, abs=1e-6)
-
-
-def test_edges_know_when_arguments_turn_and_keep_the_rule_on_markers():
-    dataset = dataset_of(
-        [
-            (1, "own", 2),
-            (2, "be unit of", 1),
-            (1, "agree to buy", 2),
-            (3, "marry", 4),
-            (4, "marry", 3),
-            (5, "leave", 1001),
-            (1001, "lose", 5),
-        ]
-    )
-    labels, examples = dataset.labels, np.arange(len(dataset.row))
-    walk = markov_chain(
-        dataset, lambda g, some: np.ones((len(some), labels.sizes[g])), examples, np.ones(9, bool), 0, 0.5
-    )
-    edges = list(best_edges(walk, labels, 0.01, 10))
-    text = {relation.id: relation.text for relation in labels.relations}
-    assert {(text[e.premise], text[e.hypothesis], e.reversed) for e in edges} == {
-        *[("own", "be unit of", True), ("be unit of", "own", True), ("marry", "marry", True)],
-        *[("leave", "lose", True), ("lose", "leave", True)],
-    }
-    matrix = edge_matrix(edges, labels).toarray()
-    assert matrix == pytest.approx(walk.toarray() * (matrix > 0))
-    assert (matrix > 0).sum() == 8  # same-type edges have a mirror copy
 
 
 @pytest.mark.parametrize("model", ["cooce", "default", "conve"])
@@ -260,9 +158,36 @@ def test_triple_models_have_the_published_loss_and_one_score(kind):
     )
     ours = model.loss(batch, None)
     torch.testing.assert_close(ours, plain)
-    torch.testing.assert_close(*(torch.autograd.grad(loss, model.entities) for loss in (ours, plain)))
+    learned = [model.entities, *[model.bias] * (kind is ConvE), *model.interaction.parameters()]
+    torch.testing.assert_close(*(torch.autograd.grad(loss, learned) for loss in (ours, plain)))
     every = torch.arange(4, device=device())
     torch.testing.assert_close(next(model.states_of(every[3:], every)), model(torch.full_like(every, 3), every))
+
+
+def test_the_folded_convolution_trains_as_the_layers_would():
+    ours = ConvE(40)
+    plain, images = deepcopy(ours), torch.randn(6, 20, 4)
+    results = []
+    for model, maps in ((ours, ours._maps), (plain, lambda x: plain.image(x[:, None]).permute(0, 2, 3, 1).flatten(1))):
+        torch.manual_seed(0)
+        found = maps(images)
+        gradients = torch.autograd.grad(found.square().mean(), [*model.image.parameters()])
+        results.append((found, gradients, model.image[3].running_mean, model.image[3].running_var))
+    torch.testing.assert_close(*results, atol=1e-4, rtol=1e-4)
+
+
+def test_only_the_top_layers_learn_if_so_asked():
+    def learning(layers):
+        encoder = Encoder(LinkSettings.encoder, training=True).tune(layers).train()
+        names = {
+            name.split(".")[3] if ".layer." in name else "rest"
+            for name, p in encoder.named_parameters()
+            if p.requires_grad
+        }
+        return names, encoder.model.encoder.layer[0].training
+
+    assert learning(2) == ({"4", "5"}, False)
+    assert learning(0) == learning(6) == ({*"012345", "rest"}, True)
 
 
 def test_a_sentence_is_encoded_once_unless_each_relation_has_a_window():

@@ -26,12 +26,17 @@ def to_predicate(text: str, lexicon: Lexicon) -> tuple[str, bool]:
         lemma = lexicon.verb_lemma(verb)
         if lemma in lexicon.verbs and verb == lexicon.participle(lemma) and (verb != lemma or rest != ["of"]):
             verb, role = lemma, 2
-        elif rest and (len(rest) > 1 or (verb in lexicon.nouns and verb not in lexicon.adjectives)):
+        elif rest and (len(rest) > 1 or _reads_as_noun(verb, rest, lexicon)):
             verb, rest = ".".join([verb, *rest]), []  # a noun keeps its preposition in both slots
     if rest and rest[0] in _PARTICLES:
         verb += f".{rest.pop(0)}"
     slots = [f"{verb}.{role}", f"{'.'.join([verb, *rest])}.2"]
     return f"{prefix}({','.join(sorted(slots))})", slots != sorted(slots)
+
+
+def _reads_as_noun(word: str, rest: list[str], lexicon: Lexicon) -> bool:
+    """ "Home of" does, though "home" is an adjective too: in an adjective's shape it would read back as a verb."""
+    return word in lexicon.nouns and (word not in lexicon.adjectives or (rest == ["of"] and word in lexicon.verbs))
 
 
 def from_predicate(predicate: str, lexicon: Lexicon) -> tuple[str, bool] | None:
@@ -53,6 +58,8 @@ def from_predicate(predicate: str, lexicon: Lexicon) -> tuple[str, bool] | None:
         base, swapped = head, not swapped
     elif role != "1":
         base = ["be", lexicon.participle(verb), *tail, *rest]
+    elif not (tail or rest or verb in lexicon.nouns or verb in lexicon.adjectives):
+        base = head  # a verb, even if WordNet lacks it
     elif verb not in lexicon.verbs or (tail and tail[-1] not in _PARTICLES and not rest and verb in lexicon.nouns):
         base = ["be", *head, *rest]
     else:

@@ -12,10 +12,13 @@ from kgplatform.core.errors import InputError, first_line
 DEFAULT_PIPELINE = "en_core_web_sm"
 DEFAULT_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 DEFAULT_NLI = "cross-encoder/nli-deberta-v3-xsmall"
+CAREFUL_NLI = "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli"
 PRESETS = ("default", "cpu", "gpu", "paper")
 MODELS = ("default", "cooce", "cooce-no-order", "cooce-frozen", "conve", "tucker")
 LARGE = 1 << 30
-GRAPH_METHODS = ("cooce-aug-mc", "cooce-mc")
+PAPER_METHODS = ("binc", "conve-mc", "conve-aug-mc", "tucker-mc", "tucker-aug-mc", "cooce-mc", "cooce-aug-mc")
+GRAPH_METHODS = (*PAPER_METHODS, "lin", "weeds")
+IMPORTED = "imported"  # the method of graphs that were read from files
 
 
 @dataclass(frozen=True)
@@ -46,16 +49,23 @@ class Checked:
 
 @dataclass(frozen=True)
 class GraphSettings(Checked):
-    method: str = GRAPH_METHODS[0]
-    k: int = 100  # the best-scoring relations that augment each mention
-    alpha: float = 0.5  # the weight of those that were not observed
-    threshold: float = 0.001  # the paper's delta: the least chain score of an edge
+    method: str = "cooce-aug-mc"
+    scope: str = "global"  # whether the soft constraints are applied
+    update: str = "objective"  # of the soft constraints: as their objective has it, or their released code
+    k: int = 0  # the best-scoring links that augment each mention or subject; 0 is the method's published number
+    alpha: float = 0.5  # COOCE's weight for those that were not observed
+    threshold: float = 0.001  # the paper's delta: the least score of an edge
     match: str | None = None  # Cypher that returns the entity pairs to augment
     nli: str = DEFAULT_NLI
-    nli_budget: int = 14_000  # pairs of relations for the NLI model to judge; 0 keeps the chain's own scores
+    confirm: str | None = None  # the model with the last word: CAREFUL_NLI after the default `nli`, or else `nli`
+    nli_budget: int = 10_000  # pairs of relations for `nli` to screen; 0 keeps the method's own scores
 
-    RANGES: ClassVar = {"alpha": (0, 1), "threshold": (0, 1), "nli_budget": (0, LARGE)}
-    CHOICES: ClassVar = {"method": GRAPH_METHODS}
+    RANGES: ClassVar = {"k": (0, LARGE), "alpha": (0, 1), "threshold": (0, 1), "nli_budget": (0, LARGE)}
+    CHOICES: ClassVar = {"method": GRAPH_METHODS, "scope": ("local", "global"), "update": ("objective", "released")}
+
+    @property
+    def augments(self) -> bool:
+        return "-aug-" in self.method
 
 
 @dataclass(frozen=True)
@@ -82,6 +92,7 @@ class LinkSettings(Checked):
     # The encoder
     encoder: str = DEFAULT_ENCODER
     fine_tune: bool = False
+    tuned_layers: int = 0  # the top layers that fine-tuning trains; 0 is the whole encoder
     window: int = 0  # sub-words around each relation; 0 encodes a sentence once for all its mentions
     encoder_rate: float = 1e-4
     # The model
@@ -97,7 +108,7 @@ class LinkSettings(Checked):
     bf16: bool = True  # where the hardware has it
 
     RANGES: ClassVar = {
-        **dict.fromkeys(["seed", "negatives"], (0, LARGE)),
+        **dict.fromkeys(["seed", "negatives", "tuned_layers"], (0, LARGE)),
         **dict.fromkeys(["rate", "encoder_rate"], (1e-9, 1)),
         **{"held_out": (0.001, 0.4), "dropout": (0, 0.9), "window": (0, 512)},
     }
@@ -112,7 +123,7 @@ _FOR_MODEL: dict[str, dict[str, Any]] = {
     "tucker": {"width": 200, "rate": 5e-4, "batch_size": 128, "epochs": 500, "patience": 3},
 }
 _FOR_PRESET: dict[str, dict[str, Any]] = {
-    "cpu": {},
+    "cpu": {"tuned_layers": 1},
     "gpu": {"encoder": _BERT, "fine_tune": True, "encoder_rate": 2e-5, "rate": 2e-3, "epochs": 4},
     "paper": {"encoder": _BERT, "fine_tune": True, "window": 40, "encoder_rate": 1e-6, "rate": 1e-4}
     | {"batch_size": 64, "negatives": 0, "epochs": 10, "patience": 10, "dropout": 0.1},

@@ -2,13 +2,20 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from kgplatform.core.records import Reading, Skipped
 from kgplatform.core.settings import DEFAULT_NLI, GraphSettings
-from kgplatform.facade.project import Project
+from kgplatform.facade.project import READING, Place, Project
 
 if TYPE_CHECKING:
     from kgplatform.jobs.ask import Answers
+    from kgplatform.jobs.entails import Judgement
+    from kgplatform.jobs.eval_entailment import EntailmentReport
+    from kgplatform.jobs.show_graph import Neighbourhood
+    from kgplatform.jobs.sim_files import Exported, Imported
     from kgplatform.store.runs import Run
 
 
@@ -24,3 +31,61 @@ class Entailment(Project):
         from kgplatform.jobs.ask import ask
 
         return ask(self._context, subject, relation, object, limit, nli)
+
+    def entails(self, premise: str, hypothesis: str, nli: str | None = None, graph: bool = True) -> Judgement:
+        """Score whether one "argument, relation, argument" entails another. This works in an empty home."""
+        return self.entails_pairs([(premise, hypothesis)], nli, graph)[0]
+
+    def entails_pairs(
+        self,
+        pairs: Place | Iterable[tuple[str, str]],
+        nli: str | None = None,
+        graph: bool = True,
+        reading: Reading = READING,
+        skipped: Skipped | None = None,
+    ) -> list[Judgement]:
+        """The same for many pairs, or for a table of `premise` and `hypothesis`, in their order."""
+        from kgplatform.jobs.entails import entails, pairs_in
+
+        return entails(self._context, pairs_in(pairs, reading, skipped or Skipped()), nli, graph)
+
+    def show_graph(
+        self,
+        relation: str,
+        types: tuple[str, str] | None = None,
+        method: str | None = None,
+        depth: int = 2,
+        threshold: float = 0.0,
+    ) -> Neighbourhood:
+        """A relation's paraphrases, and the transitive reduction of what it entails and what entails it."""
+        from kgplatform.jobs.show_graph import show_graph
+
+        return show_graph(self._context, relation, types, method, depth, threshold)
+
+    def ingest_graph(
+        self, *paths: Place, reading: Reading = READING, section: str | None = None, threshold: float = 0.0
+    ) -> Imported:
+        """Add `_sim.txt` files to the graph of the method `imported`, which then answers questions."""
+        from kgplatform.jobs.sim_files import ingest_graph
+
+        return ingest_graph(self._context, paths, reading, section, threshold)
+
+    def export_sim(self, folder: Place, method: str | None = None, scores: str = "stored") -> Exported:
+        """Write a graph's `stored`, `local` or `global` scores as `_sim.txt` files."""
+        from kgplatform.jobs.sim_files import export_sim
+
+        return export_sim(self._context, Path(folder), method, scores)
+
+    def evaluate_entailment(
+        self,
+        *paths: Place,
+        reading: Reading = READING,
+        everything: bool = False,
+        nli: str | None = None,
+        graphs_only: bool = False,
+        update: str = GraphSettings.update,
+    ) -> list[EntailmentReport]:
+        """Score rules, graphs and `entails` on each file; with `everything`, all methods of the paper's Table 3."""
+        from kgplatform.jobs.eval_entailment import evaluate
+
+        return evaluate(self._context, paths, reading, everything, nli, graphs_only, update)

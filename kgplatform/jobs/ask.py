@@ -9,10 +9,10 @@ from typing import NamedTuple
 from kgplatform.core.corpus import TypedRelation
 from kgplatform.core.errors import InputError
 from kgplatform.core.phrases import normal_form
+from kgplatform.core.questions import Question
 from kgplatform.core.relation import may_lead_to, parse_relation
 from kgplatform.core.statements import against_evidence
 from kgplatform.jobs.context import Context
-from kgplatform.models.entailment.rescoring import ACCEPTED, Question, judge
 from kgplatform.store import answers
 from kgplatform.store.answers import Link, Side
 from kgplatform.store.connection import Connection
@@ -20,7 +20,6 @@ from kgplatform.store.runs import current_run
 
 UNKNOWN = "?"
 _KINDS = ("stated", "entailed", "predicted")
-_UNGRAPHED = 40  # relations that the NLI model is asked about, for one question
 _CHECKS_PER_ANSWER = 2
 _SUPPORTED = 0.5
 
@@ -62,11 +61,16 @@ def ask(context: Context, subject: str, relation: str, object_: str, limit: int,
     else:
         question = _Question(context, side, relation, nli)
         found.rows = question.answers(limit)
-        if not found.rows and not answers.is_relation(store, [relation, question.text]):
-            near = get_close_matches(question.text, answers.common_relations(store), 5)
-            found.notes.append(_unknown("relation", relation, near))
+        found.notes = [] if found.rows else unknown_relation(store, [relation, question.text])
     found.rows.sort(key=_rank)
     return found
+
+
+def unknown_relation(store: Connection, spellings: list[str]) -> list[str]:
+    """A note with near matches, unless a relation has one of the spellings."""
+    if answers.is_relation(store, spellings):
+        return []
+    return [_unknown("relation", spellings[0], get_close_matches(spellings[-1], answers.common_relations(store), 5))]
 
 
 def _between(store: Connection, side: Side, limit: int) -> list[Answer]:
@@ -127,15 +131,17 @@ class _Question:
     def _premises(self, held: list[tuple[TypedRelation, bool]]) -> dict[_Key, float]:
         """How surely each of the entity's relations entails the one asked: by the graph, or else by the NLI model."""
         graph, texts = current_run(self._store, "graphs"), {relation.text for relation, _ in held}
-        edges, graphed = answers.premises_of(self._store, graph.id, self.text, texts) if graph else ({}, set())
+        edges = answers.premises_of(self._store, graph.id, self.text) if graph else {}
         scores = {key: score for key, score in edges.items() if key[0] in texts}
         questions: dict[_Key, Question] = {}
         for relation, turned in held:
-            if not (edges and relation.text in graphed) and len(questions) < _UNGRAPHED:
-                questions.setdefault((relation.text, turned), Question(relation, self.text, turned))
+            if (relation.text, turned) not in scores:
+                questions.setdefault((relation.text, turned), Question(relation.text, self.text, turned, relation[2:]))
         if self._nli and questions:
-            verdicts = judge(list(questions.values()), self._context.judge(self._nli).entails, self._lexicon).tolist()
-            scores.update({key: score for key, score in zip(questions, verdicts, strict=True) if score >= ACCEPTED})
+            from kgplatform.jobs import judges  # torch is loaded only for a question that needs it
+
+            accepted = judges.reader(self._context, self._nli).accepted(questions.values())
+            scores.update({(question.premise, question.reversed): score for question, score in accepted})
         return scores
 
     def _checked(self, facts: list[tuple[Link, bool]]) -> list[Answer]:
@@ -147,7 +153,9 @@ class _Question:
             pairs.append(against_evidence(link.evidence, self.text, turned, self._lexicon))
         if not self._nli or not rows:
             return rows
-        verdicts = self._context.judge(self._nli).entails(pairs)
+        from kgplatform.jobs.judges import judge
+
+        verdicts = judge(self._context, self._nli).entails(pairs)
         return [row for row, verdict in zip(rows, verdicts, strict=True) if verdict >= _SUPPORTED]
 
 

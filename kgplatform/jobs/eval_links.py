@@ -13,14 +13,14 @@ from kgplatform.evaluation.ranking import estimate
 from kgplatform.jobs import train_links
 from kgplatform.jobs.context import Context
 from kgplatform.jobs.scoring import hidden_candidates, hidden_ranks, mention_precisions
-from kgplatform.models.entailment.chain import markov_chain
+from kgplatform.models.entailment.chain import MENTION_LINKS, markov_chain
 from kgplatform.models.links.candidates import graph_scorer, mixture
 from kgplatform.models.links.counts import Counts
 from kgplatform.models.links.dataset import DEV, TEST, TRAIN
 from kgplatform.models.links.predictor import Scorer
 from kgplatform.store.runs import current_run
 
-_SHARED = "min_relations min_pairs held_out seed encoder fine_tune window encoder_rate bf16".split()
+_SHARED = "min_relations min_pairs held_out seed encoder fine_tune tuned_layers window encoder_rate bf16".split()
 _BETAS = (0.01, 0.05, 0.1, 0.25, 0.5, 0.75, 0.9, 0.99)
 _BETA_EXAMPLES = 3_000
 _CORRECTIONS = 4
@@ -77,7 +77,7 @@ class _Evaluation:
         cooce = self._scorer("cooce", np.concatenate([train, dev, test]))
         graphs = {
             name: graph_scorer(dataset, markov_chain(dataset, cooce, train, self._training, k, GraphSettings.alpha))
-            for name, k in (("cooce-mc", 0), ("cooce-aug-mc", GraphSettings.k))
+            for name, k in (("cooce-mc", 0), ("cooce-aug-mc", MENTION_LINKS))
         }
         for name, graph in graphs.items():
             yield self._row(name, graph)

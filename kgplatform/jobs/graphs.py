@@ -1,77 +1,59 @@
-"""Building entailment graphs, and writing their best edges."""
+"""Building entailment graphs."""
 
-from collections.abc import Iterable
+from collections.abc import Iterator
 from dataclasses import asdict
 from uuid import uuid4
 
 import numpy as np
-from scipy import sparse
 
 from kgplatform.core.corpus import Array
 from kgplatform.core.records import Entailment
-from kgplatform.core.settings import DEFAULT_ENCODER, GraphSettings
-from kgplatform.jobs import train_links
+from kgplatform.core.settings import DEFAULT_NLI, GraphSettings
+from kgplatform.jobs import judges
 from kgplatform.jobs.context import Context
-from kgplatform.models.entailment.chain import markov_chain
+from kgplatform.jobs.graph_runs import Scores, keep
+from kgplatform.jobs.graph_scores import global_scores, local_scores, model_of
 from kgplatform.models.entailment.edges import best_edges
-from kgplatform.models.entailment.rescoring import rescore
+from kgplatform.models.entailment.graph import Graph
+from kgplatform.models.entailment.proposals import propose
+from kgplatform.models.entailment.rescoring import Reader, Rescorer
+from kgplatform.models.entailment.vocabulary import Vocabulary
 from kgplatform.models.links.labels import pair_ids
-from kgplatform.models.links.vectors import Vectors
 from kgplatform.store import edges
-from kgplatform.store.corpus import read_relations
-from kgplatform.store.runs import Run, current_run, read_runs, recorded, revision
-
-_EDGES_PER_PREMISE = 20
-_CANDIDATES_PER_PREMISE = 50
+from kgplatform.store.entailments import read_examples
+from kgplatform.store.runs import Run, current_run, recorded, revision
 
 
 def build_graphs(context: Context, settings: GraphSettings) -> Run:
     with context.writing() as store:
-        model = train_links.current_model(context, "cooce")
-        run = Run(
-            f"graphs-{uuid4().hex[:12]}", "graphs", settings.method, asdict(settings), revision(store), [model.id]
-        )
+        selection = edges.select_pairs(store, settings.match) if settings.match else None
+        model = model_of(context, settings.method)
+        parents = [model.id] if model else []
+        run = Run(f"graphs-{uuid4().hex[:12]}", "graphs", settings.method, asdict(settings), revision(store), parents)
         if (same := current_run(store, "graphs", settings.method)) and same.repeats(run):
             context.progress.note("The entailment graphs are up to date.")
             with recorded(store, same):  # of several methods, the one built last answers questions
                 return same
-        chosen = selected_pairs(edges.select_pairs(store, settings.match))
-        _, dataset, predictor = train_links.load(context, model)
-        examples = np.flatnonzero(dataset.rich[dataset.row] & ~dataset.mirrored)
-        scorer = predictor.scorer(examples, np.ones(len(dataset.pair), bool))
-        k = settings.k if settings.method == "cooce-aug-mc" else 0
-        with context.progress.step("Walking the chain", len(examples), "mentions") as advance:
-            local = markov_chain(dataset, scorer, examples, np.isin(dataset.pair, chosen), k, settings.alpha, advance)
-        limit = _CANDIDATES_PER_PREMISE if settings.nli_budget else _EDGES_PER_PREMISE
-        found: Iterable[Entailment] = best_edges(local, dataset.labels, settings.threshold, limit)
-        with recorded(store, run):
-            if settings.nli_budget:
-                found = _rescored(context, found, settings)
-            folder = context.home.folder("graphs")
-            sparse.save_npz(folder / f"{run.id}.npz", local, compressed=False)
-            with context.progress.step("Writing entailments"):
-                run.metrics = {"edges": edges.write_entailments(store, run, found), "mentions": len(examples)}
-        kept = {other.id for other in read_runs(store)}
-        for path in folder.glob("*.npz"):
-            if path.stem not in kept:
-                path.unlink()
-    return run
+        local = local_scores(context, settings, model, selected_pairs(selection) if selection else None)
+        scores = Scores(local, global_scores(context, settings, local) if settings.scope == "global" else None)
+        graph = scores.global_ or local
+        run.metrics = {"relations": len(graph.labels.relations)}
+        found = _rescored(context, graph, settings) if settings.nli_budget else best_edges(graph, settings.threshold)
+        return keep(context, run, scores, found)
 
 
 def selected_pairs(selection: edges.Selection) -> Array:
     return pair_ids(np.array(selection.subjects, np.int64), np.array(selection.objects, np.int64))
 
 
-def _rescored(context: Context, chain: Iterable[Entailment], settings: GraphSettings) -> list[Entailment]:
-    cache, judge = context.home.folder("cache"), context.judge(settings.nli)
-    return list(
-        rescore(
-            read_relations(context.store),
-            chain,
-            Vectors(cache, DEFAULT_ENCODER, 0, context.progress).phrases,
-            lambda pairs: judge.entails_many(pairs, cache, context.progress, "Judging entailments"),
-            context.lexicon,
-            settings.nli_budget,
-            lambda ids: edges.read_examples(context.store, ids),
-        )
+def _rescored(context: Context, graph: Graph, settings: GraphSettings) -> Iterator[Entailment]:
+    vocabulary, wording = Vocabulary(context.corpus()), judges.wording(context)
+    confirm = settings.confirm or (None if settings.nli == DEFAULT_NLI else settings.nli)
+    rescorer = Rescorer(
+        vocabulary,
+        judges.reader(context, settings.nli),
+        Reader(judges.careful_judge(context, confirm), wording),
+        lambda ids: read_examples(context.store, ids),
     )
+    candidates = propose(vocabulary, graph, settings.threshold, judges.embedder(context), wording)
+    return (edge for edge in rescorer.edges(candidates, settings.nli_budget) if edge.score >= settings.threshold)

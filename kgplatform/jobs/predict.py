@@ -8,14 +8,16 @@ import numpy as np
 from kgplatform.core.corpus import Array
 from kgplatform.core.settings import PredictSettings
 from kgplatform.core.statements import against_evidence
-from kgplatform.jobs import train_links
+from kgplatform.jobs import judges, train_links
 from kgplatform.jobs.context import Context
 from kgplatform.jobs.graphs import selected_pairs
-from kgplatform.models.entailment.edges import edge_matrix
+from kgplatform.models.entailment.graph import Graph
 from kgplatform.models.links.candidates import Candidates, in_doubt, propose, worth_reading
 from kgplatform.models.links.dataset import Dataset
+from kgplatform.models.links.labels import pair_ids
 from kgplatform.store import edges
-from kgplatform.store.runs import Run, current_run, recorded, revision
+from kgplatform.store.entailments import read_entailments
+from kgplatform.store.runs import Run, amending, current_run, recorded, revision
 
 _ACCEPTED = 0.9
 _MIN_BUDGET = 500
@@ -32,34 +34,37 @@ def predict(context: Context, settings: PredictSettings) -> Run:
         if current and current.repeats(run):
             context.progress.note("The predictions are up to date.")
             return current
-        selection = edges.select_pairs(store, settings.match)
-        links, pairs = _links(context, model, graph, selected_pairs(selection), settings)
-        metrics = {"links": len(links), "pairs": len(pairs), "scored_facts": _score_facts(context, model, pairs)}
-        with context.progress.step("Writing predictions"):
-            if current and settings.match is not None:
-                edges.write_predictions(store, current, links, replacing=selection)
-                current.metrics = metrics
-                return current
-            with recorded(store, run):
-                edges.write_predictions(store, run, links, replacing=None)
-                run.metrics = metrics
+        selection = edges.select_pairs(store, settings.match) if settings.match else None
+        links, pairs = _links(context, model, graph, selected_pairs(selection) if selection else None, settings)
+        amends = bool(current and selection)
+        with amending(store, current) if current and amends else recorded(store, run) as run:
+            run.metrics = {
+                "links": len(links),
+                "pairs": len(pairs),
+                "scored_facts": _score_facts(context, model, pairs),
+            }
+            with context.progress.step("Writing predictions", len(links), "links") as advance:
+                edges.write_predictions(store, run, links, selection if amends else None, advance)
     return run
 
 
 def _links(
-    context: Context, model: Run, graph: Run | None, chosen: Array, settings: PredictSettings
+    context: Context, model: Run, graph: Run | None, chosen: Array | None, settings: PredictSettings
 ) -> tuple[list[edges.Prediction], Array]:
     """The links, and the pairs that the model read."""
     saved, dataset, predictor = train_links.load(context, model)
-    weights = edge_matrix(edges.read_entailments(context.store, graph) if graph else [], dataset.labels)
+    weights = Graph.of_edges(dataset.labels, read_entailments(context.store, graph.id)[1] if graph else []).scores
+    if chosen is None:
+        facts = np.unique(dataset.corpus.fact, return_index=True)[1]
+        chosen = pair_ids(dataset.corpus.subject[facts], dataset.corpus.object[facts])
     budget, doubted = max(int(settings.per_fact * len(chosen)), _MIN_BUDGET), in_doubt(dataset.corpus)
     pairs = worth_reading(dataset, chosen, doubted, weights, budget)
     examples = np.flatnonzero(np.isin(dataset.pair, np.setdiff1d(pairs, doubted))[dataset.row])
     if not len(examples):
         return [], pairs
     scorer = predictor.scorer(examples, np.ones(len(dataset.pair), bool))
-    with context.progress.step("Proposing links"):
-        batches = propose(dataset, examples, scorer, weights, settings.beta, saved.calibration)
+    with context.progress.step("Proposing links", len(np.unique(dataset.pair[dataset.row[examples]])), "pairs") as done:
+        batches = propose(dataset, examples, scorer, weights, settings.beta, saved.calibration, done)
         found = Candidates(*map(np.concatenate, zip(*batches, strict=True)))
     stored = np.isin(dataset.labels.ids[found.relation], list(dataset.corpus.relations))  # a stale model knows others
     best = np.argsort(-found.mixture, kind="stable")
@@ -88,9 +93,7 @@ def _checked(
             )
     if not settings.check:
         return links
-    verdicts = context.judge(settings.nli).entails_many(
-        pairs, context.home.folder("cache"), context.progress, "Checking links"
-    )
+    verdicts = judges.judge(context, settings.nli).entails(pairs, "Checking links")
     return [link._replace(nli=nli) for link, nli in zip(links, verdicts.tolist(), strict=True) if nli >= _ACCEPTED]
 
 
@@ -104,9 +107,10 @@ def _score_facts(context: Context, model: Run, chosen: Array) -> int:
     if not len(examples):
         return 0
     scorer, scores = predictor.scorer(examples, np.ones(len(dataset.pair), bool)), np.zeros(len(dataset.row))
-    with context.progress.step("Scoring facts"):
+    with context.progress.step("Scoring facts", len(examples), "mentions") as advance:
         for graph, batch in dataset.by_graph(examples, 1024):
             scores[batch] = scorer(graph, batch)[np.arange(len(batch)), dataset.own(graph, batch)]
+            advance(len(batch))
         examples = examples[scores[examples] > 0]  # ConvE and TuckER give 0 to entities that they do not know
         facts, fact = np.unique(dataset.corpus.fact[dataset.mention[examples]], return_inverse=True)
         means = np.bincount(fact, scores[examples]) / np.bincount(fact)

@@ -2,12 +2,12 @@
 
 import datetime
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from kgplatform.core.corpus import TypedRelation
 from kgplatform.core.names import family_of
-from kgplatform.core.records import MAX_NAME, NAME, NOUN
+from kgplatform.core.records import NAME, NOUN
 from kgplatform.core.statements import Evidence
 from kgplatform.store.connection import Connection
 from kgplatform.store.projection import stored_resolver
@@ -45,8 +45,6 @@ class Link(NamedTuple):
 
 def find_entities(connection: Connection, name: str) -> list[int]:
     """The entities so named, in any spelling. A name in lower case may be a common noun too."""
-    if len(name) > MAX_NAME:
-        return []
     resolver = stored_resolver(connection)
     for kinds in ([NAME, NOUN],) if name.islower() else ([NAME], [NOUN]):
         keys = [{"key": key, "family": family_of(key)} for key in {resolver.key(name, kind) for kind in kinds}]
@@ -75,14 +73,10 @@ def relations_of(connection: Connection, side: Side) -> dict[TypedRelation, int]
     return {TypedRelation(*row[:4]): row[4] for row in connection.value("answers.relations_of", **side.parameters())}
 
 
-def premises_of(
-    connection: Connection, run: str, text: str, among: Iterable[str]
-) -> tuple[dict[tuple[str, bool], float], set[str]]:
-    """The best score, over all types, of each relation that entails `text`; and which of `among` have any edge."""
-    edges = {
-        (premise, turned): score for premise, turned, score in connection.value("answers.premises", run=run, text=text)
-    }
-    return edges, set(connection.value("answers.graphed", run=run, texts=list(among)))
+def premises_of(connection: Connection, run: str, text: str) -> dict[tuple[str, bool], float]:
+    """The best score, over all types, of each relation and order that entails `text`."""
+    rows = connection.value("answers.premises", run=run, text=text)
+    return {(premise, turned): score for premise, turned, score in rows}
 
 
 def facts(

@@ -1,4 +1,4 @@
-"""Writing what models derive: entailments, predicted links and scores; and reading what they need for it."""
+"""Writing predicted links and the scores of facts, and reading what that needs."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
@@ -6,7 +6,7 @@ from itertools import islice
 from typing import Any, NamedTuple, TypeVar
 
 from kgplatform.core.errors import InputError
-from kgplatform.core.records import Entailment
+from kgplatform.core.progress import Advance
 from kgplatform.core.statements import Evidence
 from kgplatform.store.connection import Connection
 from kgplatform.store.runs import Run
@@ -35,59 +35,38 @@ class Selection(NamedTuple):
     objects: list[int]
 
 
-def write_entailments(connection: Connection, run: Run, edges: Iterable[Entailment]) -> int:
-    batches = _batches(edges)
-    return sum(
-        connection.value("edges.entailments", rows=[*map(tuple, rows)], run=run.id, method=run.method)
-        for rows in batches
-    )
-
-
-def read_entailments(connection: Connection, run: Run) -> list[Entailment]:
-    return [Entailment(*row) for row in connection.value("edges.of_graph", run=run.id)]
-
-
 def write_predictions(
-    connection: Connection, run: Run, links: Sequence[Prediction], replacing: Selection | None
+    connection: Connection, run: Run, links: Sequence[Prediction], replacing: Selection | None, advance: Advance
 ) -> None:
     """With `replacing`, each of those pairs has its old links exchanged for its new ones in one transaction."""
     by_pair: dict[tuple[int, ...], list[Prediction]] = defaultdict(list)
     for link in links:
         by_pair[tuple(sorted(link[:2]))].append(link)
     pairs = {tuple(sorted(pair)) for pair in zip(*replacing, strict=True)} if replacing else by_pair.keys()
-    for some in _batches(pairs):
+    for some in batches(pairs):
+        rows = [tuple(link) for pair in some for link in by_pair.get(pair, ())]
         with connection.transaction() as transaction:
             if replacing:
                 transaction.run("edges.clear_pairs", pairs=some, run=run.id)
-            transaction.run(
-                "edges.predictions", rows=[tuple(link) for pair in some for link in by_pair.get(pair, ())], run=run.id
-            )
+            transaction.run("edges.predictions", rows=rows, run=run.id)
+        advance(len(rows))
 
 
 def write_fact_scores(connection: Connection, run: str, scores: Iterable[tuple[int, float]]) -> None:
-    for rows in _batches(scores):
+    for rows in batches(scores):
         connection.value("edges.fact_scores", rows=rows, run=run)
 
 
 def read_evidence(connection: Connection, mentions: Iterable[tuple[int, int]]) -> list[Evidence | None]:
     """For each sentence id and fact id."""
-    found = (connection.value("edges.evidence", rows=rows) for rows in _batches(mentions))
+    found = (connection.value("edges.evidence", rows=rows) for rows in batches(mentions))
     return [Evidence(*row) if row else None for rows in found for row in rows]
 
 
-def read_examples(connection: Connection, relations: Iterable[int]) -> dict[int, tuple[str, str]]:
-    """The subject and object of each relation's most-mentioned fact."""
-    return {
-        id_: (subject, object_) for id_, subject, object_ in connection.value("edges.examples", ids=list(relations))
-    }
-
-
-def select_pairs(connection: Connection, match: str | None) -> Selection:
-    """The pairs to augment: those with a fact, or those that the user's read-only query returns."""
-    if match is None:
-        return Selection(*connection.rows("edges.all_pairs")[0].values())
+def select_pairs(connection: Connection, match: str) -> Selection:
+    """The pairs that the user's read-only query returns."""
     rows = [_pair(list(row.values())) for row in connection.query(match, {})]
-    pairs = [pair for some in _batches(rows) for pair in connection.value("edges.named_pairs", rows=some)]
+    pairs = [pair for some in batches(rows) for pair in connection.value("edges.named_pairs", rows=some)]
     return Selection([pair[0] for pair in pairs], [pair[1] for pair in pairs])
 
 
@@ -103,7 +82,7 @@ def _pair(values: list[Any]) -> list[int | str]:
     raise InputError("--match must return two entities (as nodes, ids or names) or a FACT edge in each row.")
 
 
-def _batches(items: Iterable[_T]) -> Iterator[list[_T]]:
+def batches(items: Iterable[_T]) -> Iterator[list[_T]]:
     stream = iter(items)
     while batch := list(islice(stream, _BATCH)):
         yield batch

@@ -8,6 +8,7 @@ from kgplatform.core.progress import Advance
 from kgplatform.models.links.dataset import Dataset
 from kgplatform.models.links.predictor import Scorer
 
+MENTION_LINKS = 100  # the paper's K
 _BATCH = 1024
 
 

@@ -1,49 +1,48 @@
-"""From a matrix over labels to edges between relations, and back."""
+"""From a matrix over labels to the edges between relations that are worth storing."""
 
 from collections.abc import Iterable, Iterator
+from itertools import islice
 
 import numpy as np
-from scipy import sparse
 
-from kgplatform.core.corpus import TypedRelation
+from kgplatform.core.corpus import Array
 from kgplatform.core.records import Entailment
 from kgplatform.core.relation import may_lead_to, parse_relation
-from kgplatform.models.links.labels import Labels
+from kgplatform.models.entailment.graph import Graph
+
+_PER_PREMISE = 20
+_LOOKED_AT = 500
 
 
-def best_edges(local: sparse.csr_array, labels: Labels, threshold: float, limit: int) -> Iterator[Entailment]:
+def best_edges(graph: Graph, threshold: float) -> Iterator[Entailment]:
     """Each premise's best edges at or above the threshold, of those that the rule on markers allows."""
+    labels = graph.labels
     forms = [parse_relation(relation.text) for relation in labels.relations]
+    relation, flipped, ids = labels.relation.tolist(), labels.flipped.tolist(), labels.ids.tolist()
     for premise, label in enumerate(labels.first.tolist()):
-        row = slice(local.indptr[label], local.indptr[label + 1])
-        columns, scores = local.indices[row], local.data[row]
-        kept = 0
-        for i in np.argsort(-scores, kind="stable").tolist():
-            if kept == limit or scores[i] < threshold:
-                break
-            hypothesis = labels.relation[columns[i]]
-            if columns[i] != label and may_lead_to(forms[premise], forms[hypothesis]):
-                reversed_ = bool(labels.flipped[label] != labels.flipped[columns[i]])
-                score = float(scores[i])
-                yield Entailment(labels.relations[premise].id, labels.relations[hypothesis].id, reversed_, score, score)
-                kept += 1
+        edges = (
+            Entailment(ids[premise], ids[relation[other]], flipped[label] != flipped[other], score)
+            for other, score in graph.best(label, _LOOKED_AT, threshold)
+            if may_lead_to(forms[premise], forms[relation[other]])
+        )
+        yield from islice(edges, _PER_PREMISE)
 
 
-def edge_matrix(edges: Iterable[Entailment], labels: Labels) -> sparse.csr_array:
-    """[labels, labels] of the edges' scores, with the mirror copies of same-type edges."""
+def annotated(edges: Iterable[Entailment], local: Graph | None, global_: Graph | None) -> list[Entailment]:
+    """The edges, each with its score in the local and the global graph, where it has one."""
     rows = list(edges)
-    premise, hypothesis = (labels.find(np.array([edge[i] for edge in rows], np.int64)) for i in (0, 1))
-    known = (premise >= 0) & (hypothesis >= 0)
-    premise, hypothesis = premise[known], hypothesis[known]
-    scores = np.array([edge.score for edge in rows], np.float32)[known]
-    same = labels.same_types[premise]
-    turned = np.array([edge.reversed for edge in rows], bool)[known] & same
-    starts = np.concatenate([labels.first[premise], labels.first[premise[same]] + 1])
-    ends = np.concatenate([labels.first[hypothesis] + turned, (labels.first[hypothesis] + ~turned)[same]])
-    return sparse.csr_array((np.concatenate([scores, scores[same]]), (starts, ends)), shape=(len(labels), len(labels)))
+    premise, hypothesis = (np.array([edge[i] for edge in rows], np.int64) for i in (0, 1))
+    reversed_ = np.array([edge.reversed for edge in rows], bool)
+    columns = [_scores(graph, premise, hypothesis, reversed_).tolist() for graph in (local, global_)]
+    return [
+        edge._replace(local=one or None, global_=other or None) for edge, one, other in zip(rows, *columns, strict=True)
+    ]
 
 
-def typed_as(relation: TypedRelation, text: str, reversed_: bool) -> tuple[str, str, str]:
-    """The text and types of a hypothesis about the same two entities."""
-    _, _, first, second = relation
-    return (text, second, first) if reversed_ else (text, first, second)
+def _scores(graph: Graph | None, premise: Array, hypothesis: Array, reversed_: Array) -> Array:
+    found = np.zeros(len(premise))
+    if graph:
+        starts, ends = graph.labels.find(premise), graph.labels.find(hypothesis)
+        if (known := (starts >= 0) & (ends >= 0)).any():
+            found[known] = graph.scores[graph.labels.cells(starts[known], ends[known], reversed_[known])]
+    return found

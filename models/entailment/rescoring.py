@@ -1,146 +1,129 @@
-"""A second opinion on candidate edges from an NLI model. Shared entity pairs alone cannot tell "buy" from "sell"."""
+"""Edges that NLI models accept. Shared entity pairs alone cannot tell "buy" from "sell"."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from typing import NamedTuple
+from dataclasses import dataclass
+from itertools import islice
 
 import numpy as np
+from scipy.special import expit, logit
 
-from kgplatform.core.corpus import Array, TypedRelation
-from kgplatform.core.lexicon import Lexicon
-from kgplatform.core.phrases import PREPOSITIONS
-from kgplatform.core.records import Entailment
-from kgplatform.core.relation import Relation, may_lead_to, parse_relation
+from kgplatform.core.corpus import Array
+from kgplatform.core.questions import Question
+from kgplatform.core.records import UNTYPED, Entailment
+from kgplatform.core.relation import parse_relation
 from kgplatform.core.statements import stand_ins, statement
-from kgplatform.models.entailment.edges import typed_as
+from kgplatform.models.entailment.nli import Judge
+from kgplatform.models.entailment.scorer import log_odds
+from kgplatform.models.entailment.transitivity import Edge, chains, soft_transitivity
+from kgplatform.models.entailment.vocabulary import Vocabulary
+from kgplatform.models.entailment.wording import Wording, contrapositive, one_way, symmetric
 
-Entails = Callable[[Sequence[tuple[str, str]]], Array]
-Examples = Mapping[int, tuple[str, str]]  # the subject and object of a fact, by its relation's id
+Names = Sequence[tuple[str, str]]
+Examples = Callable[[set[int]], Mapping[int, tuple[str, str]]]  # the subject and object of a fact, by relation id
 
-ACCEPTED = 0.9
-_FROM_CHAIN = 8
-_FROM_WORDING = 8
-_MIN_MENTIONS = 3
-_OWNING = ("own", "have", "hold", "control", "possess")
-_CHAIN_WEIGHT = 0.2
-
-
-class Question(NamedTuple):
-    """Whether one relation entails another, for arguments of the premise's types."""
-
-    premise: TypedRelation
-    hypothesis: str
-    reversed: bool
+_ACCEPTED, _ACCEPTED_AS_BEST = 0.86, 0.6  # of any edge, and of a premise's best one to another base
+_PROMISING = 0.3
+_ANSWERS = 0.7  # an answer is also checked against its sentence
+_WEIGHED_AT_ONCE, _READ_AT_ONCE = 200, 24
+_CONFIRMED = 3  # for each premise
+_COMMONEST, _CONFIRMED_OF_COMMONEST = 40, 6
+_STRONG = 0.85  # of the two edges of a chain
+_USUAL_OVERLAP, _OF_OVERLAP = 0.12, 0.9
 
 
-def judge(questions: Sequence[Question], entails: Entails, lexicon: Lexicon, examples: Examples | None = None) -> Array:
-    """The probability of each entailment, for made-up arguments of the premise's types.
+@dataclass(frozen=True)
+class Reader:
+    """Scores questions as sentences."""
 
-    NLI models are lax about who does what to whom, so what passes is asked again. A reversed edge fails as far as
-    the plain order passes too, unless both relations are symmetric; and any edge must hold of a real example.
+    judge: Judge
+    wording: Wording
+
+    def read(self, questions: Sequence[Question], what: str, names: Names | None = None) -> tuple[Array, Array]:
+        """Each question's score, and the model's own probability; for the names, or for made-up ones of its types."""
+        asked = [contrapositive(question) or question for question in questions]
+        names = names or [stand_ins(*question.types or (UNTYPED, UNTYPED)) for question in asked]
+        odds = self.judge.odds([self._sentences(*row) for row in zip(asked, names, strict=True)], what)
+        scores = expit(log_odds(asked, odds, self.wording))
+        # Models are lax about who does what to whom, so a reversal fails as far as the plain order passes too.
+        turned = [i for i, q in enumerate(asked) if q.reversed and scores[i] >= _PROMISING and all(map(one_way, q[:2]))]
+        plain = [self._sentences(asked[i]._replace(reversed=False), names[i]) for i in turned]
+        scores[turned] *= 1 - self.judge.entails(plain, what)
+        return scores, expit(odds[:, 0])
+
+    def accepted(self, questions: Iterable[Question]) -> list[tuple[Question, float]]:
+        """Those that pass, for a caller who is waiting: it reads only the few whose wording promises most."""
+        plausible = list(islice(filter(self.wording.plausible, questions), _WEIGHED_AT_ONCE))
+        promise = log_odds(plausible, np.zeros((len(plausible), 2)), self.wording) - 0.3 * np.log1p(
+            range(len(plausible))
+        )
+        asked = [plausible[i] for i in np.argsort(-promise, kind="stable")[:_READ_AT_ONCE]]
+        scores = self.read(asked, "Judging relations")[0].tolist()
+        return [(question, score) for question, score in zip(asked, scores, strict=True) if score >= _ANSWERS]
+
+    def _sentences(self, question: Question, names: tuple[str, str]) -> tuple[str, str]:
+        first, second = names[::-1] if question.reversed and not symmetric(question) else names
+        lexicon = self.wording.lexicon
+        premise = statement(names[0], question.premise, names[1], lexicon)
+        return premise, statement(first, question.hypothesis, second, lexicon)
+
+
+@dataclass(frozen=True)
+class Rescorer:
+    """A quick model screens the candidates, and a careful one confirms each premise's best.
+
+    Two relation texts are judged once for all their types. The careful model reads at most a third as many pairs as
+    the quick one's budget.
     """
-    scores = np.zeros(len(questions), np.float32)
 
-    def asked(chosen: list[int], turn: bool = False, real: Examples | None = None) -> Array:
-        return entails([_sentences(questions[i], turn, real, lexicon) for i in chosen])
+    vocabulary: Vocabulary
+    quick: Reader
+    careful: Reader
+    examples: Examples
 
-    sound = [i for i, question in enumerate(questions) if not changes_roles(question)]
-    scores[sound] = asked(sound)
-    turned = [i for i in sound if scores[i] >= ACCEPTED and questions[i].reversed and not _symmetric(questions[i])]
-    scores[turned] *= 1 - asked(turned, turn=True)
-    passed = [i for i in sound if scores[i] >= ACCEPTED and examples and questions[i].premise.id in examples]
-    scores[passed] = np.minimum(scores[passed], asked(passed, real=examples))
-    return scores
+    def edges(self, candidates: Iterable[Question], budget: int) -> Iterator[Entailment]:
+        questions = list(islice(candidates, budget))
+        screened = self._weighed(questions, self.quick.read(questions, "Screening entailments")[0])
+        judged = self._confirmed(_best(questions, screened)[: -(-budget // 7)])
+        scores = {edge: score for edge, (score, _) in judged.items()}
+        implied = dict.fromkeys(chain[2] for chain in chains(scores, _STRONG) if chain[2] not in judged)
+        closing = filter(self.quick.wording.plausible, filter(None, (self.vocabulary.question(*e) for e in implied)))
+        judged |= self._confirmed(list(islice(closing, budget // 42)))
+        final = soft_transitivity({edge: score for edge, (score, _) in judged.items()}, _STRONG)
+        served: set[int] = set()
+        for edge in sorted(final, key=lambda edge: (-final[edge], edge)):
+            other_base = parse_relation(edge[0]).base != parse_relation(edge[1]).base
+            for premise, hypothesis in self.vocabulary.typed(Question(*edge)):
+                if final[edge] >= (_ACCEPTED if premise.id in served or not other_base else _ACCEPTED_AS_BEST):
+                    served.update([premise.id] * other_base)
+                    yield Entailment(premise.id, hypothesis.id, edge[2], final[edge], nli=judged[edge][1])
+
+    def _confirmed(self, questions: list[Question]) -> dict[Edge, tuple[float, float]]:
+        """The lower of the scores with made-up arguments and with a real fact's, and the model's own probability."""
+        scores, nli = self.careful.read(questions, "Confirming entailments")
+        passed = np.flatnonzero(self._weighed(questions, scores) >= _ACCEPTED_AS_BEST).tolist()
+        premises = {i: next(self.vocabulary.typed(questions[i]))[0].id for i in passed}
+        examples = self.examples(set(premises.values()))
+        names = [examples[premises[i]] for i in passed]
+        real, _ = self.careful.read([questions[i] for i in passed], "Trying real examples", names)
+        scores[passed] = np.minimum(scores[passed], real)
+        rows = zip(questions, self._weighed(questions, scores).tolist(), nli.tolist(), strict=True)
+        return {question[:3]: (score, own) for question, score, own in rows}
+
+    def _weighed(self, questions: list[Question], scores: Array) -> Array:
+        """With odds that grow with how far the two relations take the same objects in the corpus."""
+        ratio = (self.vocabulary.overlaps(questions) + 0.01) / _USUAL_OVERLAP
+        return np.asarray(expit(logit(scores) + _OF_OVERLAP * np.log(np.minimum(ratio, 2))))
 
 
-def changes_roles(question: Question) -> bool:
-    """Whether the hypothesis is about another party or event: what one sells is not whom one sells to.
-
-    NLI models accept these for their shared words, and link a bare "is" with nearly anything.
-    """
-    first, second = (parse_relation(text).base.split() for text in (question.premise.text, question.hypothesis))
-    if ["be"] in (first, second):
-        return first not in (["become"], ["remain"])
-    if first[0] in _OWNING and Relation("", " ".join(second)).whole and second[0] not in (*_OWNING, "be"):
-        return True  # what one owns one need not have bought
-    ends = [
-        words[-1] if words[-1] in PREPOSITIONS and words[-2:] != ["take", "over"] else "" for words in (first, second)
+def _best(questions: list[Question], scores: Array) -> list[Question]:
+    """Each premise's most promising, with the premises in their order."""
+    by_premise: dict[str, list[tuple[float, Question]]] = defaultdict(list)
+    for question, score in zip(questions, scores.tolist(), strict=True):
+        if score >= _PROMISING:
+            by_premise[question.premise].append((-score, question))
+    return [
+        question
+        for rank, some in enumerate(by_premise.values())
+        for _, question in sorted(some)[: _CONFIRMED_OF_COMMONEST if rank < _COMMONEST else _CONFIRMED]
     ]
-    if question.reversed or ends[0] == ends[1]:
-        return False
-    same_verb = first[0] == second[0] != "be" and max(len(first), len(second)) == 2
-    return same_verb or (second[0] != "be" and ends in (["", "to"], ["", "from"], ["to", ""], ["from", ""]))
-
-
-def _symmetric(question: Question) -> bool:
-    return all(text.endswith((" with", "meet", "marry")) for text in (question.premise.text, question.hypothesis))
-
-
-def _sentences(question: Question, turn: bool, examples: Examples | None, lexicon: Lexicon) -> tuple[str, str]:
-    premise, hypothesis, reversed_ = question
-    names = examples[premise.id] if examples else stand_ins(premise.subject_type, premise.object_type)
-    first, second = names[::-1] if reversed_ != turn else names
-    return statement(names[0], premise.text, names[1], lexicon), statement(first, hypothesis, second, lexicon)
-
-
-def rescore(
-    relations: Mapping[TypedRelation, int],
-    chain: Iterable[Entailment],
-    embed: Callable[[list[str]], Array],
-    entails: Entails,
-    lexicon: Lexicon,
-    budget: int,
-    examples: Callable[[set[int]], Examples],
-) -> Iterator[Entailment]:
-    """The edges that the NLI model accepts, among the chain's best and the relations nearest in wording.
-
-    A pair of relation texts is judged once for all types, and the budget goes to the commonest premises first.
-    """
-    by_id = {relation.id: relation for relation in relations}
-    by_text: dict[str, list[TypedRelation]] = defaultdict(list)
-    mentions: Counter[str] = Counter()
-    for relation, count in sorted(relations.items(), key=lambda item: (-item[1], item[0])):
-        by_text[relation.text].append(relation)
-        mentions[relation.text] += count
-    local: dict[tuple[int, int, bool], float] = {}
-    support: dict[str, Counter[tuple[str, bool]]] = defaultdict(Counter)
-    for edge in chain:
-        if (premise := by_id.get(edge.premise)) and (hypothesis := by_id.get(edge.hypothesis)):
-            local[edge[:3]] = edge.score
-            # Dividing by frequency keeps "be" and "have" from filling every list.
-            lift = edge.score * relations[premise] / mentions[hypothesis.text] ** 0.5
-            support[premise.text][hypothesis.text, edge.reversed] += lift
-    texts = [text for text, count in mentions.most_common() if count >= _MIN_MENTIONS]
-    questions = _questions([by_text[text][0] for text in texts], support, embed, budget)
-    verdicts = judge(questions, entails, lexicon, examples({question.premise.id for question in questions}))
-    typed = {relation[1:]: relation.id for relation in relations}
-    for (premise, text, reversed_), nli in zip(questions, verdicts.tolist(), strict=True):
-        for relation in by_text[premise.text] if nli >= ACCEPTED else ():
-            if (target := typed.get(typed_as(relation, text, reversed_))) is not None:
-                walk = local.get((relation.id, target, reversed_))
-                shared = (walk or 0) / ((walk or 0) + 0.01)
-                yield Entailment(relation.id, target, reversed_, nli * (1 - _CHAIN_WEIGHT * (1 - shared)), walk, nli)
-
-
-def _questions(
-    premises: list[TypedRelation],
-    support: Mapping[str, Counter[tuple[str, bool]]],
-    embed: Callable[[list[str]], Array],
-    budget: int,
-) -> list[Question]:
-    if not premises:
-        return []
-    texts = [premise.text for premise in premises]
-    vectors = embed(texts).astype(np.float32)
-    vectors /= np.linalg.norm(vectors, axis=1, keepdims=True)
-    commonness = -0.04 * np.log1p(np.arange(len(texts)))
-    forms = [parse_relation(text) for text in texts]
-    questions: list[Question] = []
-    for premise, form, vector in zip(premises, forms, vectors, strict=True):
-        if len(questions) >= budget:
-            break
-        nearest = np.argsort(-(vectors @ vector + commonness))[: 10 * _FROM_WORDING].tolist()
-        worded = [(texts[i], False) for i in nearest if forms[i] != form and may_lead_to(form, forms[i])]
-        chained = [key for key, _ in support.get(premise.text, Counter()).most_common(_FROM_CHAIN)]
-        questions += [Question(premise, *key) for key in dict.fromkeys(chained + worded[:_FROM_WORDING])]
-    return questions[:budget]

@@ -7,6 +7,7 @@ import numpy as np
 from scipy import sparse
 
 from kgplatform.core.corpus import Array, Corpus
+from kgplatform.core.progress import Advance
 from kgplatform.core.relation import ASSERTED, parse_relation
 from kgplatform.models.links.calibration import Calibration, shares
 from kgplatform.models.links.dataset import Dataset, within
@@ -60,7 +61,13 @@ def worth_reading(dataset: Dataset, chosen: Array, doubted: Array, weights: spar
 
 
 def propose(
-    dataset: Dataset, examples: Array, scorer: Scorer, weights: sparse.csr_array, beta: float, calibration: Calibration
+    dataset: Dataset,
+    examples: Array,
+    scorer: Scorer,
+    weights: sparse.csr_array,
+    beta: float,
+    calibration: Calibration,
+    advance: Advance = lambda _: None,
 ) -> Iterator[Candidates]:
     """Each pair's best asserted relations that it does not have yet, in either order. Identity is never predicted."""
     labels, entailed = dataset.labels, graph_scorer(dataset, weights)
@@ -93,3 +100,4 @@ def propose(
             calibration.probability(np.take_along_axis(shares(pooled), column, 1)),
         )
         yield Candidates(*(values[strength > 0] for values in found))
+        advance(len(rows))

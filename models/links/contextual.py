@@ -23,7 +23,9 @@ class Contextual(Predictor):
     def __init__(self, head: type[Cooce | Default], dataset: Dataset, settings: LinkSettings, frozen: Vectors) -> None:
         super().__init__()
         self._dataset, self._settings, self._frozen = dataset, settings, frozen
-        self.encoder = Encoder(settings.encoder, settings.window, training=True) if settings.fine_tune else None
+        self.encoder = None
+        if settings.fine_tune:
+            self.encoder = Encoder(settings.encoder, settings.window, training=True).tune(settings.tuned_layers)
         self.head = head(dataset.labels, self.encoder.width if self.encoder else frozen.width, settings)
         self.to(device())
 

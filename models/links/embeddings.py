@@ -1,6 +1,7 @@
 """ConvE (Dettmers et al. 2018) and TuckER (Balazevic et al. 2019): link prediction from triples alone."""
 
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 import torch
@@ -12,9 +13,11 @@ from kgplatform.core.errors import InputError
 from kgplatform.core.settings import LinkSettings
 from kgplatform.models.links.dataset import TRAIN, Dataset, indicator
 from kgplatform.models.links.predictor import Predictor, Scorer, Trainable
-from kgplatform.models.pretrained import device, tensor
+from kgplatform.models.pretrained import autocast, device, tensor
 
 _SMOOTHING = 0.1
+_BLOCK = 1024
+_UNKNOWN = -1e4  # in the logit of an entity that training never saw
 
 
 class ConvE(nn.Module):
@@ -28,12 +31,32 @@ class ConvE(nn.Module):
         self.output = nn.Sequential(
             nn.Linear(32 * 18 * (width // 10 - 2), width), nn.Dropout(0.3), nn.BatchNorm1d(width), nn.ReLU()
         )
-        self.image.to(memory_format=torch.channels_last)
 
     def forward(self, entities: torch.Tensor, relations: torch.Tensor) -> torch.Tensor:
-        maps = self.image(torch.cat([entities, relations], 1).view(len(entities), 1, 20, -1))
-        state: torch.Tensor = self.output(maps.permute(0, 2, 3, 1).flatten(1))
+        state: torch.Tensor = self.output(self._maps(torch.cat([entities, relations], 1).view(len(entities), 20, -1)))
         return state  # [queries, width]
+
+    def _maps(self, images: torch.Tensor) -> torch.Tensor:
+        """`image` as one product over the 3x3 patches, whose covariance gives the batch norm of the filters' output."""
+        convolution, norm = self.image[2], self.image[3]
+        assert isinstance(convolution, nn.Conv2d) and isinstance(norm, nn.BatchNorm2d)
+        assert convolution.bias is not None and norm.running_mean is not None and norm.running_var is not None
+        images = self.image[:2](images[:, None])[:, 0].float()
+        _, rows, columns = images.shape
+        shifts = [images[:, i : rows - 2 + i, j : columns - 2 + j] for i in range(3) for j in range(3)]
+        patches, filters = torch.stack(shifts, 1).flatten(2), convolution.weight.flatten(1)  # [images, 9, cells]
+        mean, variance = norm.running_mean, norm.running_var
+        with autocast(False):
+            if self.training:
+                count, centre = len(patches) * patches.shape[2], patches.mean((0, 2))
+                covariance = (patches @ patches.mT).sum(0) / count - centre.outer(centre)
+                mean, variance = filters @ centre + convolution.bias, (filters @ covariance * filters).sum(1)
+                norm.running_mean.lerp_(mean.detach(), 0.1)
+                norm.running_var.lerp_(variance.detach() * count / (count - 1), 0.1)
+            scale = norm.weight / (variance + norm.eps).sqrt()
+            weights = torch.cat([filters.T * scale, ((convolution.bias - mean) * scale + norm.bias)[None]])  # [10, 32]
+        kept = self.image[5](torch.ones(len(images), 32, 1, 1, device=images.device)).view(-1, 1, 32)
+        return torch.bmm(functional.pad(patches, (0, 0, 0, 1), value=1).mT, weights * kept).relu_().flatten(1)
 
     def with_each(self, entities: torch.Tensor, relations: torch.Tensor) -> Iterator[torch.Tensor]:
         """Of the 18 rows of a feature map, only the middle two see both the entity and the relation."""
@@ -42,7 +65,7 @@ class ConvE(nn.Module):
         bands = [band.flatten(1) for band in projection.weight.unflatten(1, (18, -1)).split([8, 2, 8], 1)]
 
         def band(image: torch.Tensor, number: int) -> torch.Tensor:
-            return functional.linear(self.image(image[:, None]).permute(0, 2, 3, 1).flatten(1), bands[number])
+            return functional.linear(self._maps(image), bands[number])
 
         relations = relations.unflatten(1, (10, -1))
         below = band(relations, 2) + projection.bias
@@ -108,29 +131,42 @@ class TripleModel(Trainable):
 
     def loss(self, batch: Array, random: np.random.Generator) -> torch.Tensor:
         """Binary cross-entropy against 0.9 y + 1/|entities|, written so that no dense target is built."""
-        logits = functional.linear(self(*tensor(self._queries[:, batch])), self.entities, self.bias)
+        heads, relations = tensor(self._queries[:, batch])
+        entities = functional.embedding(heads, self.entities, sparse=True)  # its gradient joins the dense one in place
+        states = self.interaction(entities, self.relations(relations))
         rows, tails = (tensor(index) for index in self._tails[batch].nonzero())
-        return _SmoothedLoss.apply(logits, rows, tails)  # type: ignore[no-any-return]
+        return _SmoothedLoss.apply(states, self.entities, self.bias, rows, tails)  # type: ignore[no-any-return]
 
 
 class _SmoothedLoss(torch.autograd.Function):
-    """The loss's gradient is sigmoid(x) less the target, which takes two passes over the logits."""
+    """The loss and its gradient, sigmoid(x) less the target, in one sweep over blocks of entities that fit a cache."""
 
     @staticmethod
-    def forward(
-        context: torch.autograd.function.FunctionCtx, logits: torch.Tensor, rows: torch.Tensor, tails: torch.Tensor
-    ) -> torch.Tensor:
-        floor = 1 / logits.shape[1]
-        gradient = logits.sigmoid().sub_(floor)
-        gradient[rows, tails] -= 1 - _SMOOTHING
-        context.save_for_backward(gradient)
-        total = functional.softplus(logits).sum(dtype=torch.float32) - floor * logits.sum(dtype=torch.float32)
-        return (total - (1 - _SMOOTHING) * logits[rows, tails].float().sum()) / logits.numel()
+    def forward(context: Any, *inputs: torch.Tensor) -> torch.Tensor:
+        states, entities, bias, rows, tails = inputs
+        states, floor, cells = states.float(), 1 / len(entities), len(states) * len(entities)
+        of_states, of_entities, of_bias = torch.zeros_like(states), torch.empty_like(entities), torch.empty_like(bias)
+        total, scaled = states.new_zeros(()), states / cells
+        size = _BLOCK if device().type == "cpu" else len(entities)
+        for block in (slice(start, start + size) for start in range(0, len(entities), size)):
+            negated = torch.addmm(bias[block, None], entities[block], states.T, beta=-1, alpha=-1).float()
+            total += floor * negated.sum()
+            rest = negated.sigmoid_()  # [block, queries] of 1 - sigmoid(x)
+            total -= rest.clamp(min=1e-30).log_().sum()
+            gradient = rest.neg_().add_(1 - floor)
+            of_states += gradient.T @ entities[block]
+            of_entities[block], of_bias[block] = gradient @ scaled, gradient.sum(1)
+        total -= (1 - _SMOOTHING) * ((states[rows] * entities[tails]).sum() + bias[tails].sum())
+        of_states.index_add_(0, rows, entities[tails], alpha=_SMOOTHING - 1)
+        of_entities.index_add_(0, tails, scaled[rows], alpha=_SMOOTHING - 1)
+        of_bias.index_add_(0, tails, torch.ones_like(bias[tails]), alpha=_SMOOTHING - 1)
+        context.gradients = (of_states / cells, of_entities, of_bias / cells)
+        return total / cells
 
     @staticmethod
-    def backward(context: torch.autograd.function.FunctionCtx, scale: torch.Tensor) -> tuple[torch.Tensor, None, None]:
-        [gradient] = context.saved_tensors  # type: ignore[attr-defined]
-        return gradient.mul_((scale / gradient.numel()).to(gradient.dtype)), None, None
+    def backward(context: Any, scale: torch.Tensor) -> tuple[torch.Tensor | None, ...]:
+        gradients, context.gradients = context.gradients, None
+        return *(gradient.mul_(scale) for gradient in gradients), None, None
 
 
 class Embeddings(Predictor):
@@ -164,6 +200,21 @@ class Embeddings(Predictor):
     def scorer(self, examples: Array, rows: Array) -> Scorer:
         self.eval()
         return self._scores
+
+    @torch.inference_mode()
+    def queries(self, heads: Array, relations: Array) -> Array:
+        """For positions in the dataset's entities: vectors whose product with one of `tails` is that link's logit."""
+        self.eval()
+        known = self._index[heads]
+        pieces = zip(tensor(np.maximum(known, 0)).split(256), tensor(relations).split(256), strict=True)
+        states = torch.cat([self.model(*piece) for piece in pieces]).cpu().numpy()
+        return np.column_stack([states, np.ones_like(known), np.where(known < 0, _UNKNOWN, 0)]).astype(np.float32)
+
+    @torch.inference_mode()
+    def tails(self) -> Array:
+        vectors, bias = (values.cpu().numpy()[self._index] for values in (self.model.entities, self.model.bias))
+        bias = np.where(self._index < 0, _UNKNOWN, bias)
+        return np.column_stack([vectors, bias, np.ones_like(bias)]).astype(np.float32)
 
     @torch.inference_mode()
     def _scores(self, graph: int, examples: Array) -> Array:

@@ -2,7 +2,7 @@
 
 from bisect import bisect_right
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import numpy as np
 import torch
@@ -30,6 +30,23 @@ class Encoder(nn.Module):
             raise InputError(f"{name} cannot encode mentions: that takes an encoder-only model with a fast tokenizer.")
         self.width: int = self.model.config.hidden_size
         self._window = window
+        self._tuned: list[nn.Module] = [self.model]
+
+    def tune(self, layers: int) -> Self:
+        """Let only the top layers learn, or all for 0. Those below need no backward pass and no dropout."""
+        stacks = (module for module in self.model.modules() if isinstance(module, nn.ModuleList))
+        stack = max(stacks, key=len, default=nn.ModuleList())
+        if 0 < layers < len(stack):
+            self.model.requires_grad_(False)
+            self._tuned = [layer.requires_grad_() for layer in list(stack)[-layers:]]
+        return self
+
+    def train(self, mode: bool = True) -> Self:
+        super().train(False)
+        self.training = mode
+        for module in self._tuned:
+            module.train(mode)
+        return self
 
     def passes(self, contexts: Sequence[tuple[str, int, int]]) -> Passes:
         """Mentions of one sentence share a sequence, unless each has a window of its own."""

@@ -17,10 +17,10 @@ class Labels:
     """
 
     def __init__(self, relations: Iterable[TypedRelation]) -> None:
-        self.relations = sorted(relations, key=lambda relation: (_types(relation), relation.id))
+        self.relations = sorted(relations, key=lambda relation: (type_pair(relation), relation.id))
         labels: list[tuple[int, bool]] = []
         self.bounds = [0]
-        for (first, second), group in groupby(enumerate(self.relations), key=lambda item: _types(item[1])):
+        for (first, second), group in groupby(enumerate(self.relations), key=lambda item: type_pair(item[1])):
             for i, relation in group:
                 labels += [(i, False), (i, True)] if first == second else [(i, relation.subject_type != first)]
             self.bounds.append(len(labels))
@@ -30,6 +30,8 @@ class Labels:
         self.ids = np.array([relation.id for relation in self.relations], np.int64)
         self.first = np.searchsorted(self.relation, np.arange(len(self.relations)))  # each relation's first label
         self.same_types = np.array([r.subject_type == r.object_type for r in self.relations], bool)
+        # Each label's mirror, which is itself between unequal types
+        self.mirror = np.arange(len(labels)) + self.same_types[self.relation] * (1 - 2 * self.flipped)
 
     def __len__(self) -> int:
         return len(self.relation)
@@ -52,6 +54,10 @@ class Labels:
         ids, pairs = np.unique(corpus.relation[facts][rich][links], return_counts=True)
         return cls(corpus.relations[id_] for id_ in ids[pairs >= min_pairs].tolist())
 
+    def cells(self, premise: Array, hypothesis: Array, reversed_: Array) -> tuple[Array, Array]:
+        """The row and column of each edge between two positions in `relations`."""
+        return self.first[premise], self.first[hypothesis] + (reversed_ & self.same_types[premise])
+
     def find(self, relation_ids: Array) -> Array:
         return positions(self.ids, relation_ids)
 
@@ -61,5 +67,5 @@ def pair_ids(one: Array, other: Array) -> Array:
     return mix(np.minimum(one, other), np.maximum(one, other))
 
 
-def _types(relation: TypedRelation) -> list[str]:
-    return sorted((relation.subject_type, relation.object_type))
+def type_pair(relation: TypedRelation) -> tuple[str, ...]:
+    return tuple(sorted((relation.subject_type, relation.object_type)))

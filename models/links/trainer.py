@@ -6,17 +6,16 @@ import time
 from collections.abc import Callable
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, Protocol
 
 import numpy as np
 import torch
 from safetensors import safe_open
-from safetensors.torch import load_file, save_file
+from safetensors.torch import load_file, save
 
 from kgplatform.core.errors import NotTrainedError
 from kgplatform.core.files import replacing
 from kgplatform.core.progress import Progress
-from kgplatform.core.settings import LinkSettings
 from kgplatform.models.links.predictor import Trainable
 from kgplatform.models.pretrained import autocast
 
@@ -24,6 +23,21 @@ WEIGHTS = "model.safetensors"
 TRACE = "trace.jsonl"
 _CHECKPOINT = "checkpoint.safetensors"
 _CHECKPOINT_SECONDS = 120
+
+
+class Schedule(Protocol):
+    """The settings that the trainer reads."""
+
+    @property
+    def rate(self) -> float: ...
+    @property
+    def epochs(self) -> int: ...
+    @property
+    def patience(self) -> int: ...
+    @property
+    def seed(self) -> int: ...
+    @property
+    def bf16(self) -> bool: ...
 
 
 @dataclass
@@ -41,7 +55,7 @@ class _State:
 class Trainer:
     """Every random draw is seeded by its epoch and step, so a checkpoint needs no generator's state."""
 
-    def __init__(self, model: Trainable, settings: LinkSettings, progress: Progress) -> None:
+    def __init__(self, model: Trainable, settings: Schedule, progress: Progress) -> None:
         self._model, self._settings, self._progress = model, settings, progress
         sparse = [
             module.weight for module in model.modules() if isinstance(module, torch.nn.Embedding) and module.sparse
@@ -134,4 +148,4 @@ def drop_checkpoint(folder: Path) -> None:
 
 def _write(path: Path, tensors: dict[str, torch.Tensor], metadata: dict[str, str] | None = None) -> None:
     with replacing(path) as scratch:
-        save_file({name: value.contiguous() for name, value in tensors.items()}, scratch, metadata)
+        scratch.write_bytes(save({name: value.contiguous() for name, value in tensors.items()}, metadata))

@@ -1,0 +1,78 @@
+"""What a corpus shows of its relation texts: how common each is, under which types, and with which arguments."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+
+import numpy as np
+from scipy import sparse
+
+from kgplatform.core.corpus import Array, Corpus, TypedRelation, positions
+from kgplatform.core.questions import Question
+from kgplatform.core.relation import parse_relation
+from kgplatform.models.entailment.matrices import stochastic
+
+_MIN_MENTIONS = 3
+_TRANSITIVE = 0.2  # the least share of a verb's mentions that have a direct object, if those are no parsing errors
+
+
+class Vocabulary:
+    def __init__(self, corpus: Corpus) -> None:
+        ids, relation, mentions = np.unique(corpus.relation, return_inverse=True, return_counts=True)
+        relations = [corpus.relations[id_] for id_ in ids.tolist()]
+        self.mentions: dict[TypedRelation, int] = dict(zip(relations, mentions.tolist(), strict=True))
+        self._typed = {relation[1:]: relation for relation in relations}
+        self._by_text: dict[str, list[TypedRelation]] = defaultdict(list)
+        self.counts: Counter[str] = Counter()
+        for typed, count in sorted(self.mentions.items(), key=lambda item: (-item[1], item[0])):
+            self._by_text[typed.text].append(typed)
+            self.counts[typed.text] += count
+        self._of_verb: Counter[str] = Counter()
+        for text, count in self.counts.items():
+            self._of_verb[text.split()[0]] += count
+        self.texts = [text for text, count in self.counts.most_common() if count >= _MIN_MENTIONS]  # commonest first
+        self._index = {text: i for i, text in enumerate(self.texts)}
+        facts = np.unique(corpus.fact, return_index=True)[1]
+        text_of = np.array([self._index.get(typed.text, -1) for typed in relations], np.int64)[relation[facts]]
+        facts, text_of = facts[text_of >= 0], text_of[text_of >= 0]
+        entities = np.unique([corpus.subject[facts], corpus.object[facts]])
+        shape = (len(self.texts), len(entities))
+        self._subjects, self._objects = (
+            stochastic(
+                sparse.csr_array((np.ones(len(facts)), (text_of, positions(entities, end[facts]))), shape)
+            ).sqrt()
+            for end in (corpus.subject, corpus.object)
+        )
+        self._by_object = self._objects.T.tocsr()
+
+    def question(self, premise: str, hypothesis: str, reversed_: bool) -> Question | None:
+        """With the commonest types that have both relations, if any do and the hypothesis is well attested."""
+        base = parse_relation(hypothesis).base
+        if hypothesis not in self._index or (" " not in base and self.counts[base] < _TRANSITIVE * self._of_verb[base]):
+            return None
+        question = Question(premise, hypothesis, reversed_)
+        return next((question._replace(types=start[2:]) for start, _ in self.typed(question)), None)
+
+    def typed(self, question: Question) -> Iterator[tuple[TypedRelation, TypedRelation]]:
+        """The premise and hypothesis under each type pair that has both."""
+        for start in self._by_text.get(question.premise, ()):
+            types = (start.object_type, start.subject_type) if question.reversed else start[2:]
+            if end := self._typed.get((question.hypothesis, *types)):
+                yield start, end
+
+    def overlaps(self, questions: list[Question]) -> Array:
+        """The Bhattacharyya coefficient of the entities that the two relations take in the premise's object's place.
+
+        It tells the sense and the role of a word, which a model that reads made-up sentences cannot see.
+        """
+        premise, hypothesis = (np.array([self._index[q[i]] for q in questions], np.int64) for i in (0, 1))
+        straight, turned = (
+            (self._objects[premise] * end[hypothesis]).sum(1) for end in (self._objects, self._subjects)
+        )
+        return np.where([question.reversed for question in questions], turned, straight)
+
+    def overlaps_of(self, text: str) -> Array:
+        """The same with each of `texts`, in the same order of arguments."""
+        return np.asarray((self._objects[[self._index[text]]] @ self._by_object).toarray()[0])
+
+    def position(self, text: str) -> int | None:
+        return self._index.get(text)
