@@ -9,6 +9,7 @@ from kgplatform.api import Platform
 from kgplatform.cli import options
 from kgplatform.cli.ask import show_answers
 from kgplatform.cli.ingest import ingest_row, show_ingest, warn_skipped
+from kgplatform.cli.nli import told
 from kgplatform.cli.output import print_json, print_table, say
 from kgplatform.cli.status import show_status
 
@@ -34,19 +35,28 @@ def build(
 @click.option("--articles", type=click.IntRange(1), help="Use only so many of the 10,788.")
 @options.with_platform
 def demo(platform: Platform, as_json: bool, articles: int | None) -> None:
-    """Build on Reuters news, in a home of its own, and ask a few questions."""
+    """Build on Reuters news, in a home of its own, ask a few questions, and teach a fact."""
     shown = platform.demo(articles)
     terms = [f"{name}: {text}." for name, text in shown.terms.items()]
     _report(shown.built, as_json)
     if as_json:
         print_json([{"home": shown.home, "terms": terms}, *(row for rows in shown.answers.values() for row in rows)])
+        print_json({"fact": shown.fact, "before": before, "after": after} for before, after in shown.taught)
         return
     kgp = f"kgp --home {shlex.quote(str(shown.home))}"
     for question, rows in shown.answers.items():
         show_answers(rows, f"kgp ask {shlex.join(question)}")
     say("\nTerms of the data", "bold")
     say("\n".join(terms))
-    say(f"\nAsk your own with `{kgp} ask ...`, and end the server with `{kgp} db stop`.")
+    taught = (
+        (new.premise, new.hypothesis, old.label, new.label, told([row for row in new.knowledge if row.used]))
+        for old, new in shown.taught
+    )
+    title = "A taught fact: `kgp ingest knowledge` stores {1}({0}, {2}), and nothing is trained again".format(
+        *shown.fact
+    )
+    print_table(["premise", "hypothesis", "before", "after", "by"], taught, title)
+    say(f"\nAsk your own with `{kgp} ask ...` or `nli ...`, and end the server with `{kgp} db stop`.")
 
 
 def _report(built: "Built", as_json: bool) -> None:

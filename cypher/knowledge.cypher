@@ -2,7 +2,8 @@
 
 // name: concepts
 UNWIND $texts AS text
-MERGE (:Concept {text: text});
+MERGE (c:Concept {text: text})
+RETURN collect(elementId(c));
 
 // name: claim
 // Whether this is the first load of a source, so that none of its edges can be stored yet.
@@ -12,17 +13,21 @@ SET s.sources = [source IN loaded WHERE source <> $source] + $source
 RETURN NOT $source IN loaded;
 
 // name: relate
-// A row is [head, tail, kind, weight], where the ends index $texts and the kind indexes $kinds, which are
-// [source, relation, polarity]. The rows of $new are known not to be stored.
-CALL () { UNWIND $texts AS text MERGE (c:Concept {text: text}) RETURN collect(c) AS concepts }
+// A row is [head, tail, kind, weight]. The ends index $concepts, which are element ids, and the kind indexes $kinds,
+// which are [source, relation, polarity]. The rows of $new are known not to be stored.
+CALL () {
+  UNWIND $concepts AS id
+  OPTIONAL MATCH (c) WHERE elementId(c) = id
+  RETURN collect([c]) AS concepts
+}
 CALL (concepts) {
   UNWIND $new AS row
-  WITH concepts[row[0]] AS head, concepts[row[1]] AS tail, $kinds[row[2]] AS kind, row[3] AS weight
+  WITH concepts[row[0]][0] AS head, concepts[row[1]][0] AS tail, $kinds[row[2]] AS kind, row[3] AS weight
   CREATE (head)-[:RELATED {source: kind[0], relation: kind[1], polarity: kind[2], weight: weight}]->(tail)
 }
 CALL (concepts) {
   UNWIND $others AS row
-  WITH concepts[row[0]] AS head, concepts[row[1]] AS tail, $kinds[row[2]] AS kind, row[3] AS weight
+  WITH concepts[row[0]][0] AS head, concepts[row[1]][0] AS tail, $kinds[row[2]] AS kind, row[3] AS weight
   MERGE (head)-[e:RELATED {source: kind[0], relation: kind[1]}]->(tail)
   SET e.polarity = kind[2], e.weight = CASE WHEN e.weight > weight THEN e.weight ELSE weight END
 };
@@ -53,6 +58,9 @@ MATCH (c:Concept {text: row[0]}) USING INDEX c:Concept(text)
 MATCH (s:Sense {id: row[1]}) USING INDEX s:Sense(id)
 MERGE (c)-[m:MEANS]->(s)
 SET m.share = row[2];
+
+// name: sources
+MATCH (s:Store {product: 'kgplatform'}) RETURN coalesce(s.sources, []);
 
 // name: size
 RETURN COUNT { (:Concept) } AS concepts, COUNT { ()-[:RELATED]->() } AS related;

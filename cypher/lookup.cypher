@@ -1,21 +1,23 @@
 // What the store knows of the words of a batch of sentences.
 
 // name: concepts
-UNWIND $texts AS text
+UNWIND $rows AS text
 MATCH (c:Concept {text: text})
 RETURN collect(text);
 
 // name: phrases
-UNWIND $starts AS start
+UNWIND $rows AS start
 MATCH (c:Concept) WHERE c.text STARTS WITH start
 RETURN collect(c.text);
 
 // name: facts
-// $rows are [a concept, the concepts that it shares a pair of sentences with].
+// $rows are [a concept, those that it shares a pair of sentences with]. The latter are one string with tabs between,
+// which is several times quicker to send than a list.
 UNWIND $rows AS row
-MATCH (head:Concept {text: row[0]}) USING INDEX head:Concept(text)
-MATCH (head)-[e:RELATED]->(tail) WHERE tail.text IN row[1]
-RETURN collect([row[0], e.relation, tail.text, e.source, e.polarity, coalesce(e.weight, 1.0)]);
+WITH row[0] AS text, split(row[1], '\t') AS partners
+MATCH (head:Concept {text: text}) USING INDEX head:Concept(text)
+MATCH (head)-[e:RELATED]->(tail) WHERE tail.text IN partners
+RETURN collect([text, e.relation, tail.text, e.source, e.polarity, coalesce(e.weight, 1.0)]);
 
 // name: taught
 UNWIND $texts AS text
@@ -24,7 +26,7 @@ WHERE e.source = 'user' AND (e.relation = 'Synonym' OR (e.relation IN ['IsA', 'I
 RETURN collect([text, e.relation, other.text]);
 
 // name: senses
-UNWIND $texts AS text
+UNWIND $rows AS text
 MATCH (c:Concept {text: text})-[m:MEANS]->(s) USING INDEX c:Concept(text)
 RETURN collect([text, s.id, m.share]);
 
@@ -42,6 +44,6 @@ RETURN collect(text);
 // name: entailments
 UNWIND $rows AS row
 MATCH (p:Relation {text: row[0]})-[e:ENTAILS]->(q) USING INDEX p:Relation(text)
-WHERE e.run = $run AND e.score >= $least AND q.text IN row[1]
+WHERE e.run = $run AND e.score >= $least AND q.text IN split(row[1], '\t')
 WITH row[0] AS premise, q.text AS hypothesis, e.reversed AS reversed, max(e.score) AS score
 RETURN collect([premise, hypothesis, reversed, score]);

@@ -134,7 +134,7 @@ def test_isa_is_found_at_any_distance_within_one_sense(platform, tmp_path):
     row = found(platform, "No animals came.", "No poodles came.")["IsA", "poodle", "animal"]
     assert (row.steps, row.head_in, row.source) == (3, "hypothesis", "wordnet")
     assert found(platform, "Two zorps came.", "A mammal came.")["IsA", "zorp", "mammal"].steps == 4
-    assert found(platform, "A dog came.", "A cat came.")["CoHyponym", "dog", "cat"].polarity == "neg"
+    assert found(platform, "A dog came.", "A cat came.")["CoHyponym", "cat", "dog"].polarity == "neg"
     assert list(found(platform, "A hound came.", "A villain came.")) == [("IsA", "hound", "villain")]
     assert not found(platform, "A poodle came.", "A villain came.")
 

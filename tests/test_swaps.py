@@ -171,10 +171,10 @@ def test_a_chain_keeps_to_one_sense():
     senses = {"robin": {"r": 1.0}, "crane": {"bird": 0.4, "hoist": 0.6}, "animal": {"a": 1.0}, "device": {"d": 1.0}}
     parents = {"r": ["bird"], "bird": ["a"], "hoist": ["d"], "a": ["bird"]}  # with a cycle, as some wordnets have
     taxonomy = Taxonomy(senses, parents, {"zorp": {"robin": ("IsA", 1)}}, lambda *_: "pos")
-    found = taxonomy.between(["robin", "crane", "zorp"], ["animal", "device"])
-    assert [(f.head, f.tail, f.source, f.steps, f.sense) for f in found] == [
+    found = taxonomy.facts({word: {"animal", "device"} for word in ("robin", "crane", "zorp", "animal", "device")})
+    assert {(f.head, f.tail, f.source, f.steps, f.sense) for f in found} == {
         ("robin", "animal", "wordnet", 2, 1.0),
         ("crane", "animal", "wordnet", 1, 0.4),
         ("crane", "device", "wordnet", 1, 0.6),
         ("zorp", "animal", "user", 3, None),
-    ]
+    }

@@ -8,6 +8,7 @@ from kgplatform.core.knowledge import USER, WORDNET, Fact
 
 USUAL = 0.3  # the least share of a word's uses that makes a sense one of its usual ones
 
+Partners = Mapping[str, set[str]]  # a concept, and those that it shares a pair of sentences with
 Reach = dict[str, tuple[str, int]]  # where the user's rows lead from a word: concept -> IsA or Synonym, and the steps
 
 
@@ -23,37 +24,34 @@ class Taxonomy:
     ) -> None:
         self._senses, self._parents, self._taught, self._polarity = senses, parents, taught, polarity
         self._above = cache(self._climb)
-        self._kinds = cache(self._kinds_of)
-        self._families = cache(self._families_of)
 
-    def between(self, heads: Iterable[str], tails: Iterable[str]) -> Iterator[Fact]:
-        """IsA at any distance, and Synonym. Between WordNet's words, each is given for its likeliest sense."""
-        tails = list(tails)
-        meant = _inverted(tails, lambda tail: self._senses.get(tail, ()))
-        for head in heads:
-            taught, kinds = self._taught.get(head), self._kinds(head)
-            best: dict[tuple[str, str], tuple[float, int]] = {}
-            for sense in kinds.keys() & meant.keys():
-                share, steps = kinds[sense]
-                for tail in meant[sense]:
-                    key = (tail, "IsA" if steps else "Synonym")
-                    likely = share if steps else min(share, self._senses[tail][sense])
-                    best[key] = max(best.get(key, (0.0, 0)), (likely, -steps))
-            for tail in filter(taught.__contains__, tails) if taught else ():
-                best[tail, self._taught[head][tail][0]] = (1.0, -self._taught[head][tail][1])
-            source = USER if taught else WORDNET
-            for (tail, relation), (share, steps) in sorted(best.items()):
+    def facts(self, partners: Partners) -> Iterator[Fact]:
+        """Between each word and its partners: IsA at any distance, Synonym, and CoHyponym."""
+        meant = _inverted(partners, lambda word: self._senses.get(word, ()))
+        members = _inverted(partners, self._families)
+        for head, tails in partners.items():
+            source = USER if head in self._taught else WORDNET
+            for (tail, relation), (share, steps) in self._links(head, tails, meant).items():
                 if tail != head and (polarity := self._polarity(source, relation)):
-                    yield Fact(head, relation, tail, source, polarity, 1.0, max(-steps, 1), None if taught else share)
-
-    def siblings(self, heads: Iterable[str], tails: Iterable[str]) -> Iterator[Fact]:
-        """Co-hyponyms: words whose usual senses differ and have one parent. Stored, they would be millions of rows."""
-        if polarity := self._polarity(WORDNET, "CoHyponym"):
-            members = _inverted(tails, self._families)
-            for head in heads:
-                for tail in sorted({tail for kind in self._families(head) for tail in members.get(kind, ())}):
-                    if self._senses[head].keys().isdisjoint(self._senses[tail]):
+                    sense = share if source == WORDNET else None
+                    yield Fact(head, relation, tail, source, polarity, 1.0, max(steps, 1), sense)
+            # Co-hyponyms have one parent above their usual senses. Stored, they would be millions of rows.
+            if polarity := self._polarity(WORDNET, "CoHyponym"):
+                for tail in {tail for kind in self._families(head) for tail in members[kind] & tails}:
+                    if head < tail and self._senses[head].keys().isdisjoint(self._senses[tail]):
                         yield Fact(head, "CoHyponym", tail, WORDNET, polarity, steps=2)
+
+    def _links(self, head: str, tails: set[str], meant: Partners) -> dict[tuple[str, str], tuple[float, int]]:
+        """For each tail and relation, the share of the likeliest sense that gives it, and the steps."""
+        links = []
+        for sense, (share, steps) in self._kinds_of(head).items():
+            for tail in meant[sense] & tails if sense in meant else ():
+                likely = share if steps else min(share, self._senses[tail][sense])
+                links.append((likely, -steps, tail, "IsA" if steps else "Synonym"))
+        links += [
+            (1.0, -steps, tail, name) for tail, (name, steps) in self._taught.get(head, {}).items() if tail in tails
+        ]
+        return {(tail, relation): (share, -steps) for share, steps, tail, relation in sorted(links)}
 
     def _kinds_of(self, word: str) -> dict[str, tuple[float, int]]:
         """Every sense at or above the word's, with the share of its likeliest sense that leads there, and the steps."""
@@ -76,14 +74,14 @@ class Taxonomy:
             steps += 1
         return above
 
-    def _families_of(self, word: str) -> set[str]:
+    def _families(self, word: str) -> set[str]:
         usual = (sense for sense, share in self._senses.get(word, {}).items() if share >= USUAL)
         return {parent for sense in usual for parent in self._parents.get(sense, ())}
 
 
-def _inverted(words: Iterable[str], keys: Callable[[str], Iterable[str]]) -> dict[str, list[str]]:
-    index = defaultdict(list)
+def _inverted(words: Iterable[str], keys: Callable[[str], Iterable[str]]) -> Partners:
+    index = defaultdict(set)
     for word in words:
         for key in keys(word):
-            index[key].append(word)
+            index[key].add(word)
     return index

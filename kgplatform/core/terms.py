@@ -89,22 +89,24 @@ class Spotter:
 
     def mark(self, texts: Iterable[Text], concepts: set[str]) -> None:
         """Any word of a phrase may be inflected. Concepts may overlap: `ice cream` holds `cream`."""
-        starts = {text[: gap.start()] for text in concepts if " " in text for gap in re.finditer(" ", text)}
+        starts, level = set[str](), concepts
+        while level := {text.rpartition(" ")[0] for text in level if " " in text}:
+            starts |= level
         singles = concepts - FUNCTION_WORDS
         for text in texts:
             begun: list[tuple[str, int]] = []  # phrases that the next word may go on with, and their first word
             for i, word in enumerate(text.words):
-                forms = self.forms(word)
-                longer = [(f"{start} {form}", first) for start, first in begun for form in forms]
-                for phrase, first in longer:
-                    if phrase in concepts:
-                        text.terms.setdefault(phrase, []).append((first, i + 1))
-                if word not in FUNCTION_WORDS:
-                    for form in forms:
-                        if form in singles:
-                            text.terms.setdefault(form, []).append((i, i + 1))
-                begun = [(form, i) for form in forms if form in starts]
-                begun += [item for item in longer if item[0] in starts]
+                earlier, begun = begun, []
+                for form in self.forms(word):
+                    if form in singles and word not in FUNCTION_WORDS:
+                        text.terms.setdefault(form, []).append((i, i + 1))
+                    if form in starts:
+                        begun.append((form, i))
+                    for start, first in earlier:
+                        if (phrase := f"{start} {form}") in concepts:
+                            text.terms.setdefault(phrase, []).append((first, i + 1))
+                        if phrase in starts:
+                            begun.append((phrase, first))
 
     def _forms(self, word: str) -> tuple[str, ...]:
         """The spellings under which the store may hold a word."""

@@ -1,25 +1,30 @@
 """The knowledge that links a premise to its hypothesis: stored rows, IsA chains, and entailment edges."""
 
+import gc
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from itertools import chain, islice
 from pathlib import Path
 from typing import NamedTuple
 
 from kgplatform.core.errors import InputError
-from kgplatform.core.knowledge import ENTAILS, EQUAL, EXCLUSIVE, LOGIC, Fact, Pair
+from kgplatform.core.knowledge import ENTAILS, USER, WORDNET, Fact, Pair
 from kgplatform.core.records import Reading, Skipped
-from kgplatform.core.taxonomy import Taxonomy
+from kgplatform.core.taxonomy import Partners, Taxonomy
 from kgplatform.core.terms import Found, Link, Spotter, Text
 from kgplatform.jobs.context import Context
 from kgplatform.jobs.ingest_knowledge import polarity_of
 from kgplatform.loaders.files import is_text, sources
 from kgplatform.loaders.nli import MAX_SENTENCE, read_pairs
+from kgplatform.loaders.polarity import Polarity
 from kgplatform.store import lookup as stored
-from kgplatform.store.knowledge import size
+from kgplatform.store.connection import Connection
+from kgplatform.store.knowledge import loaded_sources, size
 from kgplatform.store.runs import current_run
 
 _BATCH = 10_000
+_SYMMETRIC = frozenset(["Synonym", "Antonym", "DistinctFrom", "SimilarTo", "RelatedTo", "Paraphrase"])
 
 _Index = dict[str, dict[str, list[Fact]]]  # head -> tail -> facts
 
@@ -40,7 +45,9 @@ class Row(NamedTuple):
 
 def rows_of(links: Sequence[Link], used: Sequence[Link] = ()) -> list[Row]:
     """Those that were used come first."""
-    marked = {**dict.fromkeys(used, True), **{link: link in used for link in links}}
+    marked = dict.fromkeys(used, True)
+    for link in links:
+        marked.setdefault(link, False)
     return [Row(*link.fact[:7], "premise" if link.forward else "hypothesis", given) for link, given in marked.items()]
 
 
@@ -55,13 +62,25 @@ def look_up(context: Context, pairs: Iterable[Pair]) -> Iterator[list[Found]]:
     while batch := list(islice(remaining, _BATCH)):
         if not all(text.strip() and len(text) <= MAX_SENTENCE and is_text(text) for pair in batch for text in pair):
             raise InputError(f"A premise or hypothesis must be text of 1 to {MAX_SENTENCE:,} characters.")
-        with context.progress.step("Looking up knowledge"):
+        with context.progress.step("Looking up knowledge"), _no_collection():
             found = _look_up(context, batch)
         yield found
 
 
 def look_up_all(context: Context, pairs: Iterable[Pair]) -> list[Found]:
     return list(chain.from_iterable(look_up(context, pairs)))
+
+
+@contextmanager
+def _no_collection() -> Iterator[None]:
+    """A batch makes a million small objects and no cycles. Searching them for cycles took a third of its time."""
+    enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if enabled:
+            gc.enable()
 
 
 def _look_up(context: Context, pairs: Sequence[Pair]) -> list[Found]:
@@ -79,26 +98,38 @@ def _look_up(context: Context, pairs: Sequence[Pair]) -> list[Found]:
         for one, other in ((texts[premise], texts[hypothesis]), (texts[hypothesis], texts[premise])):
             for term in one.terms:
                 partners[term].update(other.terms)
-    facts = stored.facts_between(store, partners)
+    facts = sorted(stored.facts_between(store, partners))
     if graphs:
         among = {text: partners[text] & relations for text in relations & partners.keys()}
-        for head, tail, reversed_, score in stored.entailments_between(store, among, graphs.id):
-            relation = "EntailsReversed" if reversed_ else "Entails"
-            if head != tail and (sign := polarity.of(ENTAILS, relation)):
-                facts.append(Fact(head, relation, tail, ENTAILS, sign, score))
+        facts += _entailments(store, among, graphs.id, polarity)
+    facts += _taxonomy(store, partners, spotter, polarity).facts(partners)
     index: _Index = defaultdict(lambda: defaultdict(list))
-    for fact in sorted(facts):
+    for fact in {_meaning(fact): fact for fact in facts}.values():  # the taxonomy's copy of a row also has its sense
         index[fact.head][fact.tail].append(fact)
-
-    taught = stored.taught_chains(store, list(filter(spotter.is_new, partners)))
-    senses = stored.senses_of(store, {*partners, *chain.from_iterable(taught.values())})
-    parents = stored.parents_above(store, set(chain.from_iterable(senses.values())))
-    taxonomy = Taxonomy(senses, parents, taught, polarity.of) if senses or taught else None
-    return [_linked(texts[premise], texts[hypothesis], index, taxonomy) for premise, hypothesis in pairs]
+    return [_linked(texts[premise], texts[hypothesis], index) for premise, hypothesis in pairs]
 
 
-def _linked(premise: Text, hypothesis: Text, index: _Index, taxonomy: Taxonomy | None) -> Found:
-    """What the taxonomy says replaces the stored row that says the same, since it also knows the sense."""
+def _entailments(store: Connection, partners: Partners, run: str, polarity: Polarity) -> Iterator[Fact]:
+    for head, tail, reversed_, score in sorted(stored.entailments_between(store, partners, run)):
+        relation = "EntailsReversed" if reversed_ else "Entails"
+        if head != tail and (sign := polarity.of(ENTAILS, relation)):
+            yield Fact(head, relation, tail, ENTAILS, sign, score)
+
+
+def _taxonomy(store: Connection, partners: Partners, spotter: Spotter, polarity: Polarity) -> Taxonomy:
+    loaded = loaded_sources(store)
+    taught = stored.taught_chains(store, list(filter(spotter.is_new, partners))) if USER in loaded else {}
+    senses = stored.senses_of(store, {*partners, *chain.from_iterable(taught.values())}) if WORDNET in loaded else {}
+    return Taxonomy(senses, stored.parents_above(store, set(chain.from_iterable(senses.values()))), taught, polarity.of)
+
+
+def _meaning(fact: Fact) -> tuple[str, ...]:
+    """Equal for two rows of one source that say the same."""
+    ends = sorted((fact.head, fact.tail)) if fact.relation in _SYMMETRIC else (fact.head, fact.tail)
+    return fact.source, fact.relation, *ends
+
+
+def _linked(premise: Text, hypothesis: Text, index: _Index) -> Found:
     sides = ((premise.terms, hypothesis.terms, True), (hypothesis.terms, premise.terms, False))
     links = [
         Link(fact, forward)
@@ -109,13 +140,4 @@ def _linked(premise: Text, hypothesis: Text, index: _Index, taxonomy: Taxonomy |
         if tail in known
         for fact in known[tail]
     ]
-    if taxonomy:
-        links += [Link(fact, forward) for heads, tails, forward in sides for fact in taxonomy.between(heads, tails)]
-        links += [Link(fact, True) for fact in taxonomy.siblings(premise.terms, hypothesis.terms)]
-        links = list({_meaning(link): link for link in links}.values())
     return Found(premise, hypothesis, links)
-
-
-def _meaning(link: Link) -> tuple[object, ...]:
-    relation = link.fact.relation
-    return link.concepts, link.fact.source, relation, link.forward or LOGIC.get(relation) in (EQUAL, EXCLUSIVE)

@@ -9,7 +9,7 @@ from kgplatform.core.knowledge import USER, Fact, Sense
 from kgplatform.core.progress import Advance
 from kgplatform.store.connection import Connection
 
-_BATCH = 20_000
+_BATCH = 10_000
 _FILTER = 1 << 26  # bytes; after 3.4 million rows, one new row in twenty looks like a repeat
 _T = TypeVar("_T")
 
@@ -20,7 +20,8 @@ def write_facts(
     """One edge for each head, relation and tail of a source, with its greatest weight. A load is safe to repeat.
 
     Searching a hub for an edge is the dear part. In a source's first load, a Bloom filter of fixed size tells which
-    rows cannot be stored yet, and those need no search. The next batch is read while the server writes this one.
+    rows cannot be stored yet, and those need no search. The next batch is read, and its concepts are written, while
+    the server writes the edges of this one.
     """
     seen: bytearray | None = None
     with ThreadPoolExecutor(1) as writer:
@@ -29,7 +30,7 @@ def write_facts(
             if not pending:
                 begin()
                 seen = bytearray(_FILTER) if connection.value("knowledge.claim", source=source) else None
-            parameters = _edges(batch, seen)
+            parameters = _edges(connection, batch, seen)
             if pending:
                 pending.result()
             pending = writer.submit(connection.value, "knowledge.relate", **parameters)
@@ -38,7 +39,7 @@ def write_facts(
             pending.result()
 
 
-def _edges(facts: list[Fact], seen: bytearray | None) -> dict[str, Any]:
+def _edges(connection: Connection, facts: list[Fact], seen: bytearray | None) -> dict[str, Any]:
     texts = sorted({text for fact in facts for text in (fact.head, fact.tail)})
     numbers, kinds = {text: i for i, text in enumerate(texts)}, dict[tuple[str, str, str], int]()
     new, others = [], []
@@ -49,7 +50,12 @@ def _edges(facts: list[Fact], seen: bytearray | None) -> dict[str, Any]:
         else:
             seen[place] = True
             new.append(row)
-    return {"texts": texts, "kinds": list(kinds), "new": new, "others": others}
+    return {
+        "concepts": connection.value("knowledge.concepts", texts=texts),
+        "kinds": list(kinds),
+        "new": new,
+        "others": others,
+    }
 
 
 def remove_facts(connection: Connection, facts: Iterable[Fact]) -> int:
@@ -79,6 +85,11 @@ def write_scores(connection: Connection, scores: Iterable[tuple[str, str, float]
 def size(connection: Connection) -> dict[str, int]:
     """How many `concepts` and `related` edges are stored."""
     return connection.rows("knowledge.size")[0]
+
+
+def loaded_sources(connection: Connection) -> list[str]:
+    """Those that were ever loaded."""
+    return list(connection.value("knowledge.sources"))
 
 
 def concept_pages(connection: Connection) -> Iterator[list[str]]:

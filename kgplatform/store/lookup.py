@@ -1,14 +1,16 @@
 """What the store knows of the words of a batch of sentences. Each distinct concept is fetched once."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from itertools import chain
+from typing import Any
 
 from kgplatform.core.knowledge import Fact
-from kgplatform.core.taxonomy import Reach
+from kgplatform.core.taxonomy import Partners, Reach
 from kgplatform.store.connection import Connection
 
-Partners = Mapping[str, Collection[str]]  # a concept, and those that it shares a pair of sentences with
-
+_MOST_PARTS, _ROWS_A_PART = 4, 1_000
 _LEAST_SCORE = 0.5  # of an ENTAILS edge
 _LONGEST_CHAIN = 12
 _WIDEST_CHAIN = 64  # concepts reached from one word, nearest first
@@ -16,8 +18,8 @@ _WIDEST_CHAIN = 64  # concepts reached from one word, nearest first
 
 def concepts_from(connection: Connection, words: Collection[str]) -> set[str]:
     """The concepts that are one of these words, or start with one."""
-    phrases = connection.value("lookup.phrases", starts=[f"{word} " for word in words])
-    return {*connection.value("lookup.concepts", texts=list(words)), *phrases}
+    phrases = _in_parts(connection, "lookup.phrases", [f"{word} " for word in words])
+    return {*_in_parts(connection, "lookup.concepts", list(words)), *phrases}
 
 
 def relations_from(connection: Connection, words: Collection[str]) -> set[str]:
@@ -26,7 +28,7 @@ def relations_from(connection: Connection, words: Collection[str]) -> set[str]:
 
 
 def facts_between(connection: Connection, partners: Partners) -> list[Fact]:
-    return [Fact(*row) for row in connection.value("lookup.facts", rows=_rows(partners))]
+    return [Fact(*row) for row in _in_parts(connection, "lookup.facts", _rows(partners))]
 
 
 def entailments_between(connection: Connection, partners: Partners, run: str) -> list[tuple[str, str, bool, float]]:
@@ -56,7 +58,7 @@ def taught_chains(connection: Connection, words: Collection[str]) -> dict[str, R
 
 def senses_of(connection: Connection, words: Iterable[str]) -> dict[str, dict[str, float]]:
     senses: dict[str, dict[str, float]] = {}
-    for word, sense, share in connection.value("lookup.senses", texts=list(words)):
+    for word, sense, share in _in_parts(connection, "lookup.senses", list(words)):
         senses.setdefault(word, {})[sense] = share
     return senses
 
@@ -73,5 +75,13 @@ def parents_above(connection: Connection, senses: set[str]) -> dict[str, list[st
     return parents
 
 
-def _rows(partners: Partners) -> list[list[object]]:
-    return [[text, list(others)] for text, others in partners.items() if others]
+def _rows(partners: Partners) -> list[tuple[str, str]]:
+    return [(text, "\t".join(others)) for text, others in partners.items() if others]
+
+
+def _in_parts(connection: Connection, name: str, rows: Sequence[Any]) -> list[Any]:
+    """The server runs a query on one core, so a large one is sent in several parts at once."""
+    count = min(len(rows) // _ROWS_A_PART + 1, _MOST_PARTS)
+    with ThreadPoolExecutor(count) as pool:
+        parts = pool.map(lambda i: connection.value(name, rows=rows[i::count]), range(count))
+        return list(chain.from_iterable(parts))
