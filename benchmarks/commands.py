@@ -35,9 +35,8 @@ def main(home):
         ["query", "overview"],
     ):
         first, *later = (seconds([*KGP, "--home", home, *words]) for _ in range(RUNS + 1))
-        print(
-            f"kgp {' '.join(words)}: first {first:.2f} s, then median {statistics.median(later):.2f}, most {max(later):.2f}"
-        )
+        median = statistics.median(later)
+        print(f"kgp {' '.join(words)}: first {first:.2f} s, then median {median:.2f}, most {max(later):.2f}")
 
 
 if __name__ == "__main__":

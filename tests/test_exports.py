@@ -101,7 +101,7 @@ def test_every_table_is_the_same_in_every_format(full, tmp_path, table):
 def test_frames_have_exact_ids_dates_and_scores(full):
     facts = full.frame("facts").set_index("subject")
     [stored] = full.query("MATCH (:Entity {name: 'Quillon Corp'})-[f:FACT]->() RETURN f")
-    assert facts.loc["Quillon Corp", ["id", "score"]].tolist() == [stored["f"]["id"], stored["f"]["score"]]
+    assert all(facts.loc["Quillon Corp", name] == stored["f"][name] for name in ("id", "score"))
     assert facts.loc["Quillon Corp", "date"] == pandas.Timestamp("1987-03-02")
     assert full.query_frame("UNWIND [9007199254740993, null] AS id RETURN id")["id"][0] == 9007199254740993
     assert full.query_frame("facts", {"entity": "Quillon"})["object"].tolist() == ["Marlow Foods Inc"]

@@ -6,6 +6,7 @@ import random
 import resource
 import shutil
 import signal
+import threading
 import time
 from collections import Counter
 from contextlib import closing
@@ -17,7 +18,7 @@ from safetensors.numpy import load_file
 
 from kgplatform import Platform, StoreError
 from kgplatform.core.home import Home
-from kgplatform.store.connection import Connection, HaltedError
+from kgplatform.store.connection import Connection
 
 from . import faults
 from .conftest import STORED, graph_of, invoke, write_records
@@ -267,13 +268,28 @@ def test_a_fault_while_knowledge_is_scored(small, knowledge, seed, fault):
 @pytest.mark.parametrize("then", ["stop", "status"])
 def test_a_server_that_halted_unseen_opens_again_once_there_is_room(small, then):
     before, server = graph_of(small), faults.server_process(small.home)
-    with closing(Connection(small._context.store.address)) as outsider, pytest.raises(HaltedError):
+    with closing(Connection(small._context.store.address)) as outsider, pytest.raises(StoreError, match="halted"):
         faults.fill_servers_disk(small.home)
         list(outsider.query("UNWIND range(1, 500) AS i CREATE (:Concept {text: toString(i)})", {}, write=True))
     server.rlimit(resource.RLIMIT_FSIZE, (resource.RLIM_INFINITY,) * 2)
     small.close()
     getattr(small, then)()
     assert (graph_of(small), small.status().counts["concepts"]) == (before, 0)
+
+
+@pytest.mark.parametrize("statement_", ["query", "transaction"])
+def test_ctrl_c_does_not_wait_for_a_long_statement(small, monkeypatch, statement_):
+    long = "CREATE (:Concept {text: 'a'}) WITH 1 AS one UNWIND range(1, 10000000000) AS i RETURN max(i)"
+    store, started = small._context.store, time.monotonic()
+    threading.Timer(0.5, signal.pthread_kill, [threading.get_ident(), signal.SIGINT]).start()
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        if statement_ == "query":
+            small.query(long, write=True)
+        patch.setattr("kgplatform.store.connection.statement", lambda name: long)
+        with store.transaction() as transaction:
+            transaction.value("long")
+    assert small.query("MERGE (c:Concept {text: 'a'}) DELETE c RETURN 1 AS free", write=True) == [{"free": 1}]
+    assert time.monotonic() - started < 60
 
 
 def test_a_full_disk_leaves_an_earlier_export_whole(small, tmp_path):

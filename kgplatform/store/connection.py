@@ -17,8 +17,8 @@ Row = dict[str, Any]
 _HALTED = {f"Neo.DatabaseError.Transaction.{name}" for name in ("TransactionLogError", "TransactionStartFailed")}
 
 
-class HaltedError(StoreError):
-    """The database could not write, and refuses everything until its server is restarted."""
+class LostError(StoreError):
+    """The server is gone, or it could not write and refuses everything until it is restarted."""
 
 
 @dataclass(frozen=True)
@@ -62,7 +62,7 @@ class Connection:
     def __init__(self, address: Address, on_halt: Callable[[], None] = lambda: None) -> None:
         self.address = address
         self._on_halt = on_halt
-        self.lost = False  # whether the server has gone away under this connection
+        self.lost = False  # whether this connection has broken, and a new one is needed
         with self._explained():
             self._driver = _driver(address)
 
@@ -78,8 +78,10 @@ class Connection:
     @contextmanager
     def transaction(self) -> Iterator[Statements]:
         """Statements that commit together or not at all."""
-        with self._session(neo4j.WRITE_ACCESS) as session, session.begin_transaction() as transaction:
+        with self._session(neo4j.WRITE_ACCESS) as session:
+            transaction = session.begin_transaction()
             yield Statements(transaction)
+            transaction.commit()  # or else the session's end rolls it back
 
     def rows(self, name: str, /, **parameters: Any) -> list[Row]:
         with self.session() as session:
@@ -121,7 +123,13 @@ class Connection:
             self._explained(),
             self._driver.session(database=self.address.database, default_access_mode=mode) as session,
         ):
-            yield session
+            try:
+                yield session
+            except KeyboardInterrupt:
+                # Ending the session would wait for its query, on a half-read socket. Hanging up ends the query too.
+                self.lost = True
+                self._driver.close()
+                raise
 
     @contextmanager
     def _explained(self) -> Iterator[None]:
@@ -132,14 +140,14 @@ class Connection:
             raise StoreError(f"Neo4j at {uri} refused the user or password (KGP_NEO4J_PASSWORD).") from error
         except (ServiceUnavailable, SessionExpired) as error:
             self.lost = True
-            raise StoreError(f"Cannot reach Neo4j at {uri}. Is it running?") from error
+            raise LostError(f"Cannot reach Neo4j at {uri}. Is it running?") from error
         except Neo4jError as error:
             if error.code == "Neo.ClientError.Statement.AccessMode":
                 raise StoreError("This query would change the database. `kgp query --write` allows that.") from error
             if error.code in _HALTED:
                 self.lost = True
                 self._on_halt()
-                raise HaltedError(
+                raise LostError(
                     f"Neo4j at {uri} has halted, as it does when its disk is full. Free some space and run the command "
                     "again; a server of your own needs a restart first."
                 ) from error

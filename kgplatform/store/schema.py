@@ -1,6 +1,6 @@
 """Opening a store: it must be ours, or empty, and of a format that this release reads."""
 
-from contextlib import suppress
+import time
 
 from filelock import FileLock
 
@@ -9,7 +9,7 @@ from kgplatform.core.home import Home
 from kgplatform.core.ids import content_digest
 from kgplatform.core.progress import Progress
 from kgplatform.cypher import statements
-from kgplatform.store.connection import Address, Connection, HaltedError
+from kgplatform.store.connection import Address, Connection, LostError
 from kgplatform.store.server import LocalServer
 
 FORMAT = 1
@@ -25,9 +25,11 @@ def open_store(home: Home, progress: Progress) -> Connection:
         process = server.start()
         return _opened(home, Connection(server.address(process), on_halt=lambda: server.kill(process)))
 
-    with suppress(HaltedError):  # it halted earlier, and has now been ended
+    try:
         return connect()
-    return connect()
+    except LostError:  # it had halted, and has now been ended; or it was killed a moment ago
+        time.sleep(2)
+        return connect()
 
 
 def check_format(what: str, found: int, known: int = FORMAT) -> None:

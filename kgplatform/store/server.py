@@ -26,6 +26,7 @@ _START_SECONDS = 600  # recovery after a crash replays the transaction log first
 _MAIN = "org.neo4j.server.CommunityEntryPoint"
 JAVA_OPTIONS = [
     "-XX:+UseParallelGC",
+    "-XX:-UsePerfData",  # or else Java leaves its working folder for a moment as it starts, and seems not to be ours
     "-XX:+ExitOnOutOfMemoryError",
     "-Dfile.encoding=UTF-8",
     "-Dlog4j2.disable.jmx=true",
