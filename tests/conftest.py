@@ -29,6 +29,7 @@ KGP = [sys.executable, "-m", "kgplatform"]
 def pytest_configure():
     for name in [name for name in os.environ if name.startswith("KGP_") and name != "KGP_CACHE"]:
         del os.environ[name]  # never the developer's own home or server
+    os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"  # as the command sets it
     os.environ["JAVA_TOOL_OPTIONS"] = (
         "-XX:TieredStopAtLevel=1"  # these servers live too briefly to repay Java's optimiser
     )

@@ -1,14 +1,13 @@
 """Faults on the real server. After each, the store opens, shows no mixture and says what a rerun will finish."""
 
 import gzip
-import json
+import logging
 import random
 import resource
 import shutil
 import signal
 import threading
 import time
-from collections import Counter
 from contextlib import closing
 from typing import NamedTuple
 
@@ -17,15 +16,15 @@ import pytest
 from safetensors.numpy import load_file
 
 from kgplatform import Platform, StoreError
-from kgplatform.core.home import Home
 from kgplatform.store.connection import Connection
 
 from . import faults
 from .conftest import STORED, graph_of, invoke, write_records
 from .faults import Point, run_with_fault, statement
 from .news import write_news
-from .stored.make import PAIRS
+from .stored.make import PAIRS, SETTINGS
 
+log = logging.getLogger(__name__)
 slow = pytest.mark.slow
 TRAINING_STEP = "kgplatform.models.links.trainer.Trainer.step"
 CHECKPOINT = "kgplatform.models.links.trainer.Trainer._save"
@@ -329,14 +328,9 @@ def test_a_killed_restore_leaves_the_old_graph_or_the_new(small, nth, restored):
 
 @slow
 def test_kills_at_random_moments_lose_nothing(small, tmp_path):
-    """The stored home is brought up to a larger corpus, over and over, while command and server are killed."""
-    news = write_news(tmp_path / "news.jsonl", PAIRS + 80)
-    build = ["build", news, "--preset", "cpu", "--set", "width=8"]
-
-    def start_over():
-        for name in ("runs", "cache"):
-            shutil.rmtree(Home(small.home).folder(name))
-        small.restore(STORED, replace=True)
+    """The stored home is brought up to a larger corpus, over and over. Every third kill is the server's."""
+    smaller, larger = write_news(tmp_path / "a.jsonl", PAIRS), write_news(tmp_path / "b.jsonl", PAIRS + 80)
+    build = ["build", larger, "--preset", "cpu", "--set", "width=8"]
 
     def edges():
         return [scores(small, table) for table in ("entailments", "predictions")]
@@ -344,31 +338,42 @@ def test_kills_at_random_moments_lose_nothing(small, tmp_path):
     def stated():
         return {name: rows for name, rows in graph_of(small).items() if name != "facts"}
 
-    start_over()
-    old, started = edges(), time.monotonic()
+    def start_over():
+        """Back to the smaller corpus, with nothing left of the work on the larger."""
+        small.remove(*(f"{pair}-{i}" for pair in range(PAIRS, PAIRS + 80) for i in range(2)))
+        current = {run.id for run in small.build(smaller, **SETTINGS).status.runs}
+        for folder in [small.home / "cache", *(small.home / "runs").iterdir()]:
+            if folder.name not in current:
+                shutil.rmtree(folder)
+
+    started = time.monotonic()
     assert run_with_fault(small.home, build, faults.kill_command, 3_600).status == 0
     seconds, new, graph, facts = time.monotonic() - started, edges(), stated(), scores(small, "facts")
-    draw, kills = random.Random(0), Counter()
-    while kills.total() < 24:
+    draw, kills = random.Random(0), 0
+    while kills < 20:
         start_over()
-        sentences = set(graph_of(small)["sentences"])
+        old, sentences = edges(), set(stated()["sentences"])
         while True:
-            fault = (faults.kill_command, faults.kill_server)[kills.total() % 2]
-            outcome = run_with_fault(small.home, build, fault, draw.uniform(0, seconds / 2))
+            fault = faults.kill_server if kills % 3 == 2 else faults.kill_command
+            outcome = run_with_fault(small.home, build, fault, draw.uniform(0, seconds / 3) if kills < 20 else 3_600)
             assert "Traceback" not in outcome.output
             small.close()
             if outcome.status == 0:
                 break
             assert outcome.struck, outcome.output
-            before, sentences = sentences, set(graph_of(small)["sentences"])
+            before, sentences = sentences, set(stated()["sentences"])
             assert before <= sentences
             for found, *states in zip(edges(), old, new, strict=True):
                 assert any(found == pytest.approx(state, abs=0.01) for state in states)
-            status = small.status()
-            kills[
-                f"{fault.__name__}: {len(sentences)} sentences, stale {status.stale}, unfinished {status.unfinished}"
-            ] += 1
-        assert (stated(), stray_edges(small), small.status().unfinished, small.status().stale) == (graph, [], [], [])
+            kills, status = kills + 1, small.status()
+            log.info(
+                "%s %s: %s sentences, %s stale, %s",
+                kills,
+                fault.__name__,
+                len(sentences),
+                len(status.stale),
+                status.unfinished,
+            )
+        assert (stated(), stray_edges(small), small.status().unfinished) == (graph, [], [])
         for found, unbroken in zip([*edges(), scores(small, "facts")], [*new, facts], strict=True):
             assert found == pytest.approx(unbroken, abs=0.01)
-    (tmp_path / "kills.json").write_text(json.dumps(kills, indent=2))

@@ -12,7 +12,6 @@ from kgplatform.core.progress import Progress
 
 if TYPE_CHECKING:
     from kgplatform.core.corpus import Corpus
-    from kgplatform.models.entailment.nli import Judge
     from kgplatform.store.connection import Connection
 
 
@@ -23,7 +22,6 @@ class Context:
         self.home = home
         self.progress = progress
         self._corpus: tuple[int, Corpus] | None = None
-        self._judge: Judge | None = None
         self._store: Connection | None = None
         self._writing = False
 
@@ -61,13 +59,6 @@ class Context:
                 with self.progress.step("Reading mentions"):
                     self._corpus = (revision(store), read_corpus(store))
         return self._corpus[1]
-
-    def judge(self, name: str) -> "Judge":
-        from kgplatform.models.entailment.nli import Judge
-
-        if not self._judge or self._judge.name != name:
-            self._judge = Judge(name)
-        return self._judge
 
     @contextmanager
     def writing(self) -> Iterator["Connection"]:
