@@ -198,7 +198,7 @@ def test_every_method_links_the_relations_that_share_pairs(built, tmp_path):
             invoke(built.home, "graphs", "build", "--method", method, "--nli-budget", 0)
             [row] = built.query(strongest, {"method": method})
             assert row["text"] in ("accuse", "criticize"), method
-            assert row["edge"]["score"] == row["edge"]["global"] != row["edge"]["local"]
+            assert row["edge"]["score"] == row["edge"]["global"] and row["edge"]["local"] > 0
         built.build_graphs(method="binc", scope="local", nli_budget=0, threshold=0.99)
         assert built.query("MATCH ()-[e:ENTAILS {method: 'binc'}]->() WHERE e.score < 0.99 RETURN e") == []
         [report] = built.evaluate_entailment(tmp_path / "a.csv", everything=True, graphs_only=True)

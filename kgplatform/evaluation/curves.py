@@ -1,6 +1,6 @@
 """Precision-recall curves, and the areas under them that work on entailment graphs reports. They are not comparable."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -38,10 +38,13 @@ def area_h(labels: Array, scores: Array) -> float:
 
 def area_c(labels: Array, scores: Array, draws: int = _DRAWS) -> float:
     """Chen et al.: the same after ties at 0 and at 1 are broken at random, so that the curve starts near recall 0."""
+    return float(np.mean([area_h(labels, drawn) for drawn in _untied(scores, draws)]))
+
+
+def _untied(scores: Array, draws: int) -> Iterator[Array]:
     random, scores = np.random.default_rng(0), scores.astype(np.float64)
-    draws = draws if np.isin(scores, (0, 1)).any() else 1
-    jitters = (random.random(len(scores)) for _ in range(draws))
-    return float(np.mean([area_h(labels, scores + u * (1e-6 * (scores == 0) - 1e-7 * (scores == 1))) for u in jitters]))
+    for _ in range(draws if np.isin(scores, (0, 1)).any() else 1):
+        yield scores + random.random(len(scores)) * (1e-6 * (scores == 0) - 1e-7 * (scores == 1))
 
 
 def area_n(labels: Array, scores: Array) -> float:
@@ -57,12 +60,14 @@ def area_n(labels: Array, scores: Array) -> float:
 def area_to_a_third(labels: Array, scores: Array) -> float:
     """The COOCE paper's Table 4: the area for recall up to 0.33, where chance on a balanced set gives 0.165.
 
-    The curve is held level left of its first point, and cut at that recall.
+    Ties are broken as for convention C. The curve is held level left of its first point, and cut at that recall.
     """
-    recall, precision = Curve.of(labels, scores)
-    before = recall < _DIRECTIONAL_RECALL
-    heights = np.r_[precision[0], precision[before], np.interp(_DIRECTIONAL_RECALL, recall, precision)]
-    return float(np.trapezoid(heights, np.r_[0, recall[before], _DIRECTIONAL_RECALL]))
+    areas = []
+    for recall, precision in (Curve.of(labels, drawn) for drawn in _untied(scores, _DRAWS)):
+        before = recall < _DIRECTIONAL_RECALL
+        heights = np.r_[precision[0], precision[before], np.interp(_DIRECTIONAL_RECALL, recall, precision)]
+        areas.append(np.trapezoid(heights, np.r_[0, recall[before], _DIRECTIONAL_RECALL]))
+    return float(np.mean(areas))
 
 
 def average_precision(labels: Array, scores: Array) -> float:

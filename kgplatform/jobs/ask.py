@@ -107,13 +107,14 @@ class _Question:
                 if (relation.text, turned) not in same and may_lead_to(parse_relation(relation.text), asked)
             ]
             facts = self._facts(self._premises(others), len(found) + limit * _CHECKS_PER_ANSWER)
-            entailed = self._checked(
-                [fact for fact in facts if _pair(*fact) not in found][: limit * _CHECKS_PER_ANSWER]
-            )
-            predicted = answers.predictions(self._store, self._sides[False], self.text)
-            for row in [*entailed, *(_answer(link, "predicted") for link in predicted)]:
-                if len(found) < room:
+            waiting = [fact for fact in facts if _pair(*fact) not in found][: limit * _CHECKS_PER_ANSWER]
+            while waiting and (lacking := room - len(found)):  # a sentence is read only while an answer is lacking
+                for row in self._checked(waiting[:lacking]):
                     found.setdefault((row.subject, row.object), row)
+                waiting = [fact for fact in waiting[lacking:] if _pair(*fact) not in found]
+            for link in answers.predictions(self._store, self._sides[False], self.text) if len(found) < room else ():
+                if len(found) < room:
+                    found.setdefault((link.subject, link.object), _answer(link, "predicted"))
         return list(found.values())
 
     def _is_asked(self, text: str, turned: bool) -> bool:

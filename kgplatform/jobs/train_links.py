@@ -12,6 +12,7 @@ from kgplatform.core.corpus import Corpus
 from kgplatform.core.errors import InputError, NotTrainedError
 from kgplatform.core.home import filling
 from kgplatform.core.ids import content_digest
+from kgplatform.core.progress import Progress
 from kgplatform.core.settings import LinkSettings, link_settings
 from kgplatform.jobs.context import Context
 from kgplatform.jobs.scoring import hidden_candidates, mention_precisions
@@ -21,6 +22,7 @@ from kgplatform.models.links.dataset import DEV, TRAIN, Dataset
 from kgplatform.models.links.labels import Labels
 from kgplatform.models.links.predictor import Predictor
 from kgplatform.models.links.saved import DESCRIPTION, Saved
+from kgplatform.models.links.team import ALONE, Team, launched
 from kgplatform.models.links.trainer import TRACE, WEIGHTS, Trainer, drop_checkpoint
 from kgplatform.models.pretrained import device
 from kgplatform.store.runs import Run, current_run, recorded, revision
@@ -47,15 +49,19 @@ def train(context: Context, model: str, settings: LinkSettings) -> Run:
 
 
 def train_apart(context: Context, data: Path, model: str, settings: LinkSettings, folder: Path) -> Run:
-    """Train with no database, into a folder that `adopt` takes."""
+    """Train with no database, into a folder that `adopt` takes. Under `torchrun`, every process must see it."""
     corpus = read_mentions(data)
     run = Run(_run_id(model, settings, corpus.fingerprint), "links", model, asdict(settings), 0, status="complete")
-    folder.mkdir(parents=True, exist_ok=True)
-    claim = folder / "run.id"
-    if any(folder.iterdir()) and not (claim.is_file() and claim.read_text() == run.id):
-        raise InputError(f"{folder} holds other files, or a run with other data or settings. Name an empty folder.")
-    claim.write_text(run.id)
-    run.metrics = fit(context, learnable(corpus, settings), model, settings, folder).metrics
+    team, claim = launched(), folder / "run.id"
+
+    def claim_folder() -> None:
+        folder.mkdir(parents=True, exist_ok=True)
+        if any(folder.iterdir()) and not (claim.is_file() and claim.read_text() == run.id):
+            raise InputError(f"{folder} holds other files, or a run with other data or settings. Name an empty folder.")
+        claim.write_text(run.id)
+
+    team.by_leader(claim_folder)
+    run.metrics = fit(context, learnable(corpus, settings), model, settings, folder, team).metrics
     return run
 
 
@@ -88,26 +94,32 @@ def learnable(corpus: Corpus, settings: LinkSettings) -> Dataset:
     return dataset
 
 
-def fit(context: Context, dataset: Dataset, model: str, settings: LinkSettings, folder: Path) -> Saved:
+def fit(
+    context: Context, dataset: Dataset, model: str, settings: LinkSettings, folder: Path, team: Team = ALONE
+) -> Saved:
     if (folder / DESCRIPTION).exists():
         return Saved.read(folder)
     folder.mkdir(exist_ok=True)
     saved = Saved(model, settings, dataset.corpus.fingerprint, dataset.labels.relations)
-    predictor = saved.predictor(dataset, context.home.folder("cache"), context.progress)
+    cache = context.home.folder("cache") / ("" if team.leads else f"process-{team.rank}")
+    progress = context.progress if team.leads else Progress()
+    predictor = saved.predictor(dataset, cache, progress)
     dev, training = dataset.examples(DEV), dataset.split == TRAIN
     sample = np.random.default_rng(0).permutation(dev)[:_DEV_EXAMPLES]
 
     def on_dev() -> float:
         return float(np.nanmean(mention_precisions(dataset, predictor.scorer(sample, training), sample)[1]))
 
-    best = Trainer(predictor, settings, context.progress).fit(folder, model, on_dev)
-    calibration = Calibration.fit(*hidden_candidates(dataset, predictor.scorer(dev, training), dev))
-    mentions = len(np.unique(dataset.mention[dataset.examples(TRAIN)]))
-    metrics = {"dev_map_novel": best, "training_mentions": mentions, "relations": len(dataset.labels.relations)}
-    saved = replace(saved, calibration=calibration, metrics=metrics)
-    saved.write(folder)
-    drop_checkpoint(folder)
-    return saved
+    def finish() -> None:
+        calibration = Calibration.fit(*hidden_candidates(dataset, predictor.scorer(dev, training), dev))
+        mentions = len(np.unique(dataset.mention[dataset.examples(TRAIN)]))
+        metrics = {"dev_map_novel": best, "training_mentions": mentions, "relations": len(dataset.labels.relations)}
+        replace(saved, calibration=calibration, metrics=metrics).write(folder)
+        drop_checkpoint(folder)
+
+    best = Trainer(predictor, settings, progress, team).fit(folder, model, on_dev)
+    team.by_leader(finish)
+    return Saved.read(folder)
 
 
 def current_model(context: Context, model: str) -> Run:

@@ -59,6 +59,9 @@ class Contextual(Predictor):
         ]
         return torch.stack(losses).sum() / self._settings.batch_size
 
+    def part(self, share: float) -> float:
+        return 1.0  # the loss is a sum
+
     def parameter_groups(self) -> list[dict[str, Any]]:
         encoder = (
             [{"params": list(self.encoder.parameters()), "lr": self._settings.encoder_rate}] if self.encoder else []

@@ -21,6 +21,10 @@ class Trainable(nn.Module, ABC):
     @abstractmethod
     def loss(self, batch: Array, random: np.random.Generator) -> torch.Tensor: ...
 
+    def part(self, share: float) -> float:
+        """What the loss of such a share of a batch is multiplied by, so that the shares add up to the whole."""
+        return share
+
     def parameter_groups(self) -> list[dict[str, Any]]:
         """Groups for Adam, each with a rate of its own or none."""
         return [{"params": list(self.parameters())}]

@@ -5,6 +5,7 @@ import math
 import time
 from collections.abc import Callable
 from dataclasses import asdict, dataclass, field
+from functools import partial
 from pathlib import Path
 from typing import Any, Protocol
 
@@ -17,6 +18,7 @@ from kgplatform.core.errors import NotTrainedError
 from kgplatform.core.files import replacing
 from kgplatform.core.progress import Progress
 from kgplatform.models.links.predictor import Trainable
+from kgplatform.models.links.team import ALONE, Team
 from kgplatform.models.pretrained import autocast
 
 WEIGHTS = "model.safetensors"
@@ -55,9 +57,9 @@ class _State:
 class Trainer:
     """Every random draw is seeded by its epoch and step, so a checkpoint needs no generator's state."""
 
-    def __init__(self, model: Trainable, settings: Schedule, progress: Progress) -> None:
-        self._model, self._settings, self._progress = model, settings, progress
-        sparse = [
+    def __init__(self, model: Trainable, settings: Schedule, progress: Progress, team: Team = ALONE) -> None:
+        self._model, self._settings, self._progress, self._team = model, settings, progress, team
+        self._sparse = sparse = [
             module.weight for module in model.modules() if isinstance(module, torch.nn.Embedding) and module.sparse
         ]
         groups = model.parameter_groups()
@@ -80,18 +82,16 @@ class Trainer:
                 while state.step < len(batches):
                     state.loss += self.step(batches, state.epoch, state.step) / len(batches)
                     state.step += 1
-                    if time.monotonic() - saved > _CHECKPOINT_SECONDS:
+                    if self._team.leads and time.monotonic() - saved > _CHECKPOINT_SECONDS:
                         self._save(folder, state)
                         saved = time.monotonic()
                     advance(1)
             if not math.isfinite(state.loss):
                 raise NotTrainedError(f"Training {name} diverged. Lower the setting `rate`.")
-            row = {"epoch": state.epoch + 1, "loss": state.loss, "dev": dev(), "seconds": time.monotonic() - started}
+            score = self._team.by_leader(dev)
+            row = {"epoch": state.epoch + 1, "loss": state.loss, "dev": score, "seconds": time.monotonic() - started}
             state = _State(state.epoch + 1, trace=[*state.trace, row])
-            if state.best == state.epoch - 1:
-                _write(folder / WEIGHTS, self._model.state_dict())
-            self._save(folder, state)
-            (folder / TRACE).write_text("".join(f"{json.dumps(row)}\n" for row in state.trace))
+            self._team.by_leader(partial(self._end_epoch, folder, state))
         self._model.load_state_dict(load_file(folder / WEIGHTS))
         return state.trace[state.best]["dev"]
 
@@ -100,18 +100,26 @@ class Trainer:
 
     def step(self, batches: list[Any], epoch: int, step: int) -> float:
         random = np.random.default_rng([self._settings.seed, epoch, step + 1])
-        torch.manual_seed(int(random.integers(1 << 62)))
+        torch.manual_seed(int(random.integers(1 << 62)) + self._team.rank)
         if not self._model.training:
             self._model.train()
         for group, rate in self._rates:
             group["lr"] = rate * self._model.rate_factor((epoch + step / len(batches)) / self._settings.epochs)
+        share, weight = self._team.share(batches[step])
         with autocast(self._settings.bf16):
-            loss = self._model.loss(batches[step], random)
+            loss = self._model.loss(share, random) * weight * self._model.part(len(share) / len(batches[step]))
         loss.backward()
+        self._team.add_gradients(self._model.parameters(), self._sparse)
         for optimizer in self._optimizers:
             optimizer.step()
             optimizer.zero_grad()
-        return loss.item()
+        return self._team.total(loss.item())
+
+    def _end_epoch(self, folder: Path, state: _State) -> None:
+        if state.best == state.epoch - 1:
+            _write(folder / WEIGHTS, self._model.state_dict())
+        self._save(folder, state)
+        (folder / TRACE).write_text("".join(f"{json.dumps(row)}\n" for row in state.trace))
 
     def _save(self, folder: Path, state: _State) -> None:
         tensors = {f"model/{name}": value for name, value in self._model.state_dict().items()}
