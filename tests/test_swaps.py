@@ -73,10 +73,15 @@ _DIRECTIONS = {
         "He left without a word in a zorp.",
         "Most people own a zorp.",
         "No, it is a zorp.",
+        "Zorps are running.",
+        "Zorps are on the table.",
+        "Zorps were seen.",
     ],
     DOWN: [
         "She doesn't own a zorp.",
         "No zorp barked.",
+        "Zorps are not allowed here.",
+        "Zorps can swim.",
         "No child has ever seen a zorp.",
         "The man is not wearing a zorp.",
         "Two women not holding a red zorp are talking.",
@@ -103,7 +108,7 @@ _DIRECTIONS = {
 @pytest.mark.parametrize(("sentence", "expected"), [(s, way) for way, some in _DIRECTIONS.items() for s in some])
 def test_monotonicity(spotter, lexicon, sentence, expected):
     words = spotter.read(sentence).words
-    assert direction(words, words.index("zorp"), lexicon) == expected
+    assert direction(words, [word[:4] for word in words].index("zorp"), lexicon) == expected
 
 
 @pytest.mark.parametrize(
@@ -114,6 +119,7 @@ def test_monotonicity(spotter, lexicon, sentence, expected):
         ("Zorps ran off.", "An animal ran.", ("zorp", "animal"), ("Animals ran off.", "An animal ran.")),
         ("The zorp's leg hurt.", "Animals hurt.", ("zorp", "animal"), ("The animal's leg hurt.", "Animals hurt.")),
         ("I own no car.", "I own no sports car.", ("sports car", "car"), ("I own no sports car.",) * 2),
+        ("Pine trees fell.", "Plant trees fell.", ("pine", "plant"), ("Plant trees fell.",) * 2),
         ("A dog bit a dog.", "A dog bit a mammal.", ("dog", "mammal"), ("A dog bit a mammal.",) * 2),
         ("A zorp and an animal ran.", "An animal and a zorp ran.", ("zorp", "animal"), None),
         ("I saw a poodle.", "I washed a dog.", ("poodle", "dog"), None),

@@ -52,6 +52,7 @@ class Lexicon:
         known = zip(stems, (self.nouns, self.verbs, self.adjectives), strict=True)
         found = [stem for some, words in known for stem in some if stem in words]
         found += filter(None, (self.irregular_nouns.get(word), self.irregular_verbs.get(word)))
+        found += ["person"] * (word == "people")
         if not (word in self.nouns or word in self.verbs or word in self.adjectives):
             found += [stem for some in (*stems, _stems(word, _RARE_PLURALS)) for stem in some]
             found += [doubled[1]] if (doubled := _DOUBLED.fullmatch(word)) else []

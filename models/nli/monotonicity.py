@@ -30,6 +30,7 @@ _AUXILIARIES = _words("is are was were am has have had does do did can could wil
 _DETERMINERS = _words("a an the some any no his her its their my your our this these those two three several many")
 _PREPOSITIONS = _words("of in on at by for from with to into near under over behind through without during about")
 _PRONOUNS = _words("i you he she it we they them us")
+_HABITS = _words("can cannot can't must should do don't never always")
 _CONTRACTED_SUBJECTS = _words("it's there's he's she's that's i'm they're we're you're")
 
 
@@ -45,6 +46,8 @@ class _Sentence:
 
     def stretches(self, limit: int) -> Iterator[tuple[int, int]]:
         """The end and the effect of each stretch that starts before the limit."""
+        if self._is_generic(limit):
+            yield limit + 1, DOWN
         for i, word in enumerate(self._words[:limit]):
             before, after = self._at(i - 1), self._at(i + 1)
             if self._negates(i):
@@ -59,6 +62,14 @@ class _Sentence:
                     yield self._phrase_end(i), DOWN
             elif self._counts_or_ranks(i):
                 yield self._clause_end(i) if word == "exactly" else self._phrase_end(i), NEITHER
+
+    def _is_generic(self, i: int) -> bool:
+        """A bare plural stands for all in "dogs are not allowed" and "dogs can swim", and for some in "dogs ran"."""
+        if i or not _is_plural(self._at(0)):
+            return False
+        said = self._at(3 if self._at(2) == "not" else 2)
+        quality = said.endswith("ed") or (said in self._lexicon.adjectives and not said.endswith(("ing", "side")))
+        return self._at(1) in _HABITS or (self._at(1) in ("are", "aren't") and quality and said not in _PREPOSITIONS)
 
     def _negates(self, i: int) -> bool:
         before, word, after = self._at(i - 1), self._at(i), self._at(i + 1)

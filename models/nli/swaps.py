@@ -6,6 +6,7 @@ alike. The checkpoint then judges the rest of the two sentences, and the knowled
 
 import re
 from collections import Counter
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from kgplatform.core.knowledge import EQUAL, EXCLUSIVE, LOGIC, USER, WORDNET, Fact, Pair
@@ -37,6 +38,7 @@ class _Candidate(NamedTuple):
     trust: int
     link: Link
     places: tuple[Span, Span]  # words
+    explained: int  # how many of the words in which the sentences differ lie in those places
 
 
 def respell(found: Found, spotter: Spotter) -> Respelled | None:
@@ -51,7 +53,7 @@ def respell(found: Found, spotter: Spotter) -> Respelled | None:
     texts = found.premise, found.hypothesis
     own = _own_words(*texts)
     candidates = [
-        _Candidate(_trust(link.fact, spotter), link, places)
+        _Candidate(_trust(link.fact, spotter), link, places, _explained(places, own))
         for link in links
         if (places := _places(link, texts, own))
         and not _is_one_word(texts, places, spotter)
@@ -76,9 +78,9 @@ def _trust(fact: Fact, spotter: Spotter) -> int:
 
 
 def _rank(candidate: _Candidate) -> tuple[object, ...]:
-    fact, words = candidate.link.fact, sum(end - start for start, end in candidate.places)
+    fact = candidate.link.fact
     equal = LOGIC[fact.relation] == EQUAL
-    return candidate.trust, words, fact.source == USER, fact.sense or 0, -fact.steps, equal, fact.weight
+    return candidate.trust, candidate.explained, fact.source == USER, fact.sense or 0, -fact.steps, equal, fact.weight
 
 
 def _is_disputed(link: Link, links: list[Link], spotter: Spotter) -> bool:
@@ -121,8 +123,11 @@ def _places(link: Link, texts: tuple[Text, Text], own: tuple[set[int], set[int]]
         if not fitting:
             return None
         places.append(max(fitting, key=lambda span: len(own[side].intersection(range(*span)))))
-    differs = any(own[side].intersection(range(*places[side])) for side in (0, 1))
-    return (places[0], places[1]) if differs else None
+    return (places[0], places[1]) if _explained(places, own) else None
+
+
+def _explained(places: Sequence[Span], own: tuple[set[int], set[int]]) -> int:
+    return sum(len(words.intersection(range(*place))) for place, words in zip(places, own, strict=True))
 
 
 def _is_in(text: Text, i: int, partner: str, concept: str) -> bool:
@@ -176,7 +181,7 @@ def _rewritten(texts: tuple[Text, Text], chosen: list[_Candidate], spotter: Spot
             written += words
         sentences.append(written + text.text[done:])
     swaps = []
-    for i, (_, link, places) in enumerate(chosen):
+    for i, (_, link, places, _) in enumerate(chosen):
         ways = [direction(text.words, place[0], spotter.lexicon) for text, place in zip(texts, places, strict=True)]
         swaps.append(Swap(link, (starts[i, 0], starts[i, 1]), (ways[0], ways[1])))
     return Respelled((sentences[0], sentences[1]), swaps, min(candidate.trust for candidate in chosen))
