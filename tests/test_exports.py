@@ -151,6 +151,11 @@ def test_an_empty_store_gives_columns_and_no_rows(platform, tmp_path):
     assert platform.export_graphml(tmp_path / "a.graphml") == platform.export_triples(tmp_path / "a.tsv") == 0
 
 
+def test_edges_that_were_never_built_are_explained(platform, tmp_path):
+    assert "kgp graphs build" in invoke(platform.home, "query", "paraphrases").stderr
+    assert "kgp predict" in invoke(platform.home, "export", "predictions", tmp_path / "a.csv").stderr
+
+
 def test_an_export_replaces_no_file_unasked(platform, tmp_path):
     (path := tmp_path / "mine.csv").write_text("mine")
     for name, said in (("mine.csv", "--overwrite"), ("a.xlsx", "must end in"), ("none/a.csv", "no folder")):

@@ -1,6 +1,7 @@
 """Faults on the real server. After each, the store opens, shows no mixture and says what a rerun will finish."""
 
 import gzip
+import json
 import logging
 import random
 import resource
@@ -340,7 +341,8 @@ def test_kills_at_random_moments_lose_nothing(small, tmp_path):
 
     def start_over():
         """Back to the smaller corpus, with nothing left of the work on the larger."""
-        small.remove(*(f"{pair}-{i}" for pair in range(PAIRS, PAIRS + 80) for i in range(2)))
+        added = set(larger.read_text().splitlines()) - set(smaller.read_text().splitlines())
+        small.remove(*(json.loads(line)["id"] for line in added))
         current = {run.id for run in small.build(smaller, **SETTINGS).status.runs}
         for folder in [small.home / "cache", *(small.home / "runs").iterdir()]:
             if folder.name not in current:

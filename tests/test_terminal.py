@@ -77,7 +77,7 @@ def test_the_readmes_examples(tmp_path):
         (kind, code) for kind, code in re.findall(r"```(\w+)\n(.*?)```", readme, re.DOTALL) if "make " not in code
     ]
     shutil.copytree(ROOT / "examples", tmp_path / "examples")
-    environment = os.environ | WITH_KGP | {"KGP_HOME": str(tmp_path / "home"), "BROWSER": "true"}
+    environment = os.environ | WITH_KGP | {"KGP_HOME": "data/example", "BROWSER": "true"}
     runners, printed = {"sh": ["bash", "-ec"], "python": [sys.executable, "-c"]}, ""
     try:
         for kind, code in blocks:
@@ -91,7 +91,7 @@ def test_the_readmes_examples(tmp_path):
             assert "No rows" not in done.stderr
             printed += done.stdout
     finally:
-        Platform(tmp_path / "home").stop()
+        Platform(tmp_path / "data/example").stop()
     assert {"sh", "python", "text"} == {kind for kind, _ in blocks}
     assert (tmp_path / "facts.csv").exists()
 

@@ -14,7 +14,7 @@ from kgplatform.core.files import check_target, replacing, suffix_of
 from kgplatform.core.records import TABLES
 from kgplatform.core.settings import LinkSettings
 from kgplatform.jobs.context import Context
-from kgplatform.jobs.query import query
+from kgplatform.jobs.query import note_if_unbuilt, query
 from kgplatform.loaders.mentions import MENTIONS, mention_batches
 from kgplatform.loaders.writing import write_rows, write_table
 from kgplatform.models.links.dataset import SPLITS, split_of
@@ -74,6 +74,8 @@ def _opened(context: Context, name: str, method: str | None, sizes: list[int]) -
     if name not in TABLES:
         raise InputError(f"The tables are {', '.join(TABLES)}, and not {name}.")
     store = context.store
+    if kind := {"entailments": "graphs", "predictions": "predict"}.get(name):
+        note_if_unbuilt(context, kind)
     with tables.unchanged(store):
         table = _mentions(context) if name == "mentions" else tables.read_table(store, name, method)
         with context.progress.step(f"Exporting {name}", tables.count_rows(store, name), "rows") as advance:

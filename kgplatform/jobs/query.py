@@ -7,19 +7,31 @@ from typing import Any
 
 from kgplatform.jobs.context import Context
 from kgplatform.store import answers
+from kgplatform.store.runs import current_run
 from kgplatform.store.saved import ENTITY_PARAMETERS, saved_query
+
+_MAKERS = {"graphs": "graphs build", "predict": "predict"}
 
 
 def query(context: Context, text: str, parameters: Mapping[str, Any], write: bool) -> list[dict[str, Any]]:
     if re.fullmatch(r"[\w-]+", text):  # no Cypher query is one word
         saved = saved_query(text)
         given = saved.arguments(parameters)
+        for kind in _MAKERS:
+            if saved.cypher.startswith(f"MATCH (run:Run {{kind: '{kind}'"):
+                note_if_unbuilt(context, kind)
         text, parameters = (
             saved.cypher,
             {k: _name(context, v) if k in ENTITY_PARAMETERS else v for k, v in given.items()},
         )
     with context.writing() if write else nullcontext():
         return list(context.store.query(text, dict(parameters), write))
+
+
+def note_if_unbuilt(context: Context, kind: str) -> None:
+    """Says why there are no rows."""
+    if not current_run(context.store, kind):
+        context.progress.note(f"None are stored yet. `kgp build` or `kgp {_MAKERS[kind]}` makes them.")
 
 
 def _name(context: Context, spelling: str) -> str:
