@@ -1,5 +1,6 @@
 """Hugging Face models, on the best device and in the best precision that the machine has."""
 
+import os
 from collections.abc import Iterator, Sequence
 from functools import cache
 from pathlib import Path
@@ -36,6 +37,7 @@ def tensor(array: Array) -> torch.Tensor:
 
 def load_pretrained(name: str, kind: str = "AutoModel", training: bool = False) -> tuple[Any, Any]:
     """A model and its tokenizer, from a folder, the local cache or the hub. No pickle and no remote code is loaded."""
+    os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
     import transformers
 
     transformers.logging.set_verbosity_error()

@@ -142,5 +142,11 @@ def folder_of(context: Context, run_id: str) -> Path:
 
 
 def _run_id(model: str, settings: LinkSettings, corpus: str) -> str:
-    """The same for the same work, which is how a killed run is found again."""
-    return f"{model}-{content_digest(settings, corpus)[:12]}"
+    """The same for the same work, which is how a killed run is found again.
+
+    Ids are stored, so `tuned_layers`, which format 1 lacks, is part of one only where it changes the work.
+    """
+    described = repr(settings)
+    if not (settings.fine_tune and settings.tuned_layers):
+        described = described.replace(f", tuned_layers={settings.tuned_layers}", "")
+    return f"{model}-{content_digest(described, corpus)[:12]}"

@@ -4,7 +4,7 @@ Scores stay near the local ones, agree between type pairs, and agree between par
 the same two relation texts, in the same relative order, under another ordered type pair.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -12,6 +12,7 @@ from scipy import sparse
 
 from kgplatform.core.corpus import Array
 from kgplatform.core.progress import Advance
+from kgplatform.core.workers import HERE, Workers
 from kgplatform.models.entailment.graph import Graph
 from kgplatform.models.entailment.matrices import off_diagonal, pruned
 
@@ -26,7 +27,11 @@ class Penalties(NamedTuple):
 
 
 def soft_constraints(
-    local: Graph, penalties: Penalties, released: bool = False, advance: Advance = lambda _: None
+    local: Graph,
+    penalties: Penalties,
+    released: bool = False,
+    advance: Advance = lambda _: None,
+    workers: Workers = HERE,
 ) -> Graph:
     """Four rounds, each computed from the last. Self-edges are held at 1.
 
@@ -37,7 +42,13 @@ def soft_constraints(
     twins = _Twins(local)
     start = scores = off_diagonal(pruned(local.scores, penalties.sparsity))
     for _ in range(ROUNDS):
-        scores = _round(scores if released else start, scores, twins, penalties, released, advance)
+        blocks = []
+        for block in workers.map(
+            _round(scores if released else start, scores, twins, penalties, released), twins.blocks()
+        ):
+            blocks.append(block)
+            advance(block.shape[0])
+        scores = sparse.vstack(blocks, "csr")[np.argsort(twins.order)]
     return Graph(local.labels, sparse.csr_array(scores + sparse.eye_array(len(local.labels), dtype=np.float32)))
 
 
@@ -70,15 +81,16 @@ class _Twins:
 
 
 def _round(
-    own: sparse.csr_array, last: sparse.csr_array, twins: _Twins, penalties: Penalties, released: bool, advance: Advance
-) -> sparse.csr_array:
-    """w_ij = (c_ij - lambda1) / tau_ij where that is positive, and no edge elsewhere."""
+    own: sparse.csr_array, last: sparse.csr_array, twins: _Twins, penalties: Penalties, released: bool
+) -> Callable[[tuple[Array, Array]], sparse.csr_array]:
+    """For any block of rows: w_ij = (c_ij - lambda1) / tau_ij where that is positive, and no edge elsewhere."""
     strong = last * (last > penalties.paraphrase)
     paraphrases = sparse.csr_array(2 * strong * strong.T)  # P
     pull = paraphrases.sum(1)  # s
     own = own - _disagreement(last, strong, paraphrases)
-    blocks = []
-    for rows, bounds in twins.blocks():
+
+    def update(block: tuple[Array, Array]) -> sparse.csr_array:
+        rows, bounds = block
         numerator = own[rows] + last[rows] @ paraphrases
         if not released:
             numerator += paraphrases[rows] @ last
@@ -94,9 +106,9 @@ def _round(
             i, j = np.nonzero(totals * present > 0)
             found.append((np.minimum(totals[i, j] / weights[i, j], 1), (low + i).astype(np.int32), targets[i, j]))
         score, row, column = map(np.concatenate, zip(*found, strict=True))
-        blocks.append(sparse.csr_array((score, (row, column)), (len(rows), last.shape[1]), np.float32))
-        advance(len(rows))
-    return sparse.vstack(blocks, "csr")[np.argsort(twins.order)]
+        return sparse.csr_array((score, (row, column)), (len(rows), last.shape[1]), np.float32)
+
+    return update
 
 
 def _dense(parts: list[tuple[Array, Array, Array, Array]], low: int, high: int) -> tuple[Array, list[Array]]:

@@ -3,6 +3,7 @@
 import numpy as np
 from scipy import sparse
 
+from kgplatform.core.workers import HERE, Workers
 from kgplatform.models.entailment.matrices import by_rows
 from kgplatform.models.links.dataset import Dataset
 
@@ -10,7 +11,7 @@ MIN_RELATIONS = 3  # of an entity pair
 _MIN_PAIRS = 3  # of a relation
 
 
-def inclusion(dataset: Dataset, measure: str, floor: float) -> sparse.csr_array:
+def inclusion(dataset: Dataset, measure: str, floor: float, workers: Workers = HERE) -> sparse.csr_array:
     """[labels, labels], as in Hosseini et al. (2018), over the positive PMI v of relations and entity pairs.
 
     With S(p) the sum of v(p, .), and O(p, q) its sum over the pairs that q has too: Weeds is O(p, q) / S(p), Lin is
@@ -27,7 +28,7 @@ def inclusion(dataset: Dataset, measure: str, floor: float) -> sparse.csr_array:
         lin.data /= totals[some][lin.row] + totals[lin.col]
         return weeds if measure == "weeds" else lin if measure == "lin" else (weeds * lin).sqrt()
 
-    return by_rows(len(dataset.labels), rows, floor)
+    return by_rows(len(dataset.labels), rows, floor, workers)
 
 
 def _pmi(dataset: Dataset) -> tuple[sparse.csr_array, sparse.csr_array]:

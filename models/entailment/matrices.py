@@ -5,6 +5,8 @@ from collections.abc import Callable
 import numpy as np
 from scipy import sparse
 
+from kgplatform.core.workers import Workers
+
 _ROWS = 2_000
 
 
@@ -16,9 +18,10 @@ def pruned(matrix: sparse.sparray, floor: float) -> sparse.csr_array:
     return kept
 
 
-def by_rows(size: int, rows: Callable[[slice], sparse.sparray], floor: float) -> sparse.csr_array:
+def by_rows(size: int, rows: Callable[[slice], sparse.sparray], floor: float, workers: Workers) -> sparse.csr_array:
     """A square matrix, from a function that gives any range of its rows."""
-    blocks = [pruned(rows(slice(start, start + _ROWS)), floor) for start in range(0, size, _ROWS)]
+    ranges = (slice(start, start + _ROWS) for start in range(0, size, _ROWS))
+    blocks = list(workers.map(lambda some: pruned(rows(some), floor), ranges))
     return sparse.vstack(blocks, "csr") if blocks else sparse.csr_array((0, 0), dtype=np.float32)
 
 

@@ -8,6 +8,7 @@ from scipy.special import expit
 
 from kgplatform.core.corpus import Array, mix, positions
 from kgplatform.core.progress import Advance
+from kgplatform.core.workers import HERE, Workers
 from kgplatform.models.entailment.matrices import by_rows, pruned, stochastic
 from kgplatform.models.links.dataset import Dataset
 
@@ -19,10 +20,10 @@ _LEAST_SCORE = 1e-6
 _QUERIES = 4_096
 
 
-def walk(links: sparse.csr_array, floor: float) -> sparse.csr_array:
+def walk(links: sparse.csr_array, floor: float, workers: Workers = HERE) -> sparse.csr_array:
     """[labels, labels]: w(r, q) = sum over pairs f of S(r, f) / S(r, .) * S(q, f) / S(., f)."""
     out, back = stochastic(links), stochastic(links.T)
-    return by_rows(links.shape[0], lambda some: out[some] @ back, floor)
+    return by_rows(links.shape[0], lambda some: out[some] @ back, floor, workers)
 
 
 def link_scores(

@@ -74,14 +74,12 @@ class Contextual(Predictor):
     def scorer(self, examples: Array, rows: Array) -> Scorer:
         self.eval()
         inputs = self._inputs_for(examples, rows)
-        vectors = self._encode(inputs.mentions)
+        vectors, head = self._encode(inputs.mentions), self.head
 
-        @torch.inference_mode()
         def scores(graph: int, some: Array) -> Array:
-            found: Array = (
-                self.head(inputs.batch(graph, some, tensor(vectors[inputs.slot[some]]).float())).cpu().numpy()
-            )
-            return found
+            with torch.inference_mode():
+                found = head(inputs.batch(graph, some, tensor(vectors[inputs.slot[some]]).float()))
+            return np.asarray(found.cpu().numpy())
 
         return scores
 

@@ -49,6 +49,10 @@ class Dataset:
         self.observed = indicator(self.row, self.label, (len(firsts), len(labels)))
         self.rich = np.diff(self.observed.indptr) >= settings.min_relations
 
+    def __getstate__(self) -> dict[str, object]:
+        """A worker gets the arrays without the corpus, which reads from the store."""
+        return {name: value for name, value in vars(self).items() if name != "corpus"}
+
     def examples(self, split: int) -> Array:
         """The examples to learn from or to be scored on: those whose pair has other relations to predict."""
         return np.flatnonzero(((self.split == split) & self.rich)[self.row])
@@ -75,7 +79,8 @@ class Dataset:
             raise NotTrainedError(
                 f"The corpus is too small to learn from. A model needs entity pairs with {settings.min_relations} or "
                 f"more relations that each hold of {settings.min_pairs} such pairs: {_MIN_PAIRS[0]} for training, "
-                f"{_MIN_PAIRS[1]} for dev and {_MIN_PAIRS[2]} for test. It has {pairs[0]}, {pairs[1]} and {pairs[2]}."
+                f"{_MIN_PAIRS[1]} for dev and {_MIN_PAIRS[2]} for test. It has {pairs[0]}, {pairs[1]} and {pairs[2]}. "
+                "Add more text on the same subjects."
             )
 
 

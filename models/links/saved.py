@@ -13,6 +13,7 @@ from kgplatform.core.errors import NotTrainedError, first_line
 from kgplatform.core.files import replacing
 from kgplatform.core.progress import Progress
 from kgplatform.core.settings import LinkSettings
+from kgplatform.core.workers import HERE, Workers
 from kgplatform.models.links.calibration import Calibration
 from kgplatform.models.links.contextual import Contextual
 from kgplatform.models.links.dataset import Dataset
@@ -63,7 +64,9 @@ class Saved:
                 f"{folder} holds no trained model ({first_line(error)}). Run `kgp train links`."
             ) from error
 
-    def predictor(self, dataset: Dataset, cache: Path, progress: Progress, weights: Path | None = None) -> Predictor:
+    def predictor(
+        self, dataset: Dataset, cache: Path, progress: Progress, weights: Path | None = None, workers: Workers = HERE
+    ) -> Predictor:
         """A new model over the dataset, with the weights of a folder if one is given."""
         try:
             state = load_file(weights / WEIGHTS) if weights else {}
@@ -78,7 +81,7 @@ class Saved:
             known = state["known"].numpy() if state else None
             model = Embeddings(ConvE if self.model == "conve" else TuckER, dataset, settings, known)
         else:
-            vectors = Vectors(cache, settings.encoder, settings.window, progress)
+            vectors = Vectors(cache, settings.encoder, settings.window, progress, workers)
             model = Contextual(Default if self.model == "default" else Cooce, dataset, settings, vectors)
         if state:
             model.load_state_dict(state)

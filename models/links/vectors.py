@@ -1,7 +1,9 @@
 """The vectors of a frozen encoder."""
 
-from functools import cached_property
+from collections.abc import Callable
+from functools import lru_cache
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import torch
@@ -9,6 +11,7 @@ import torch
 from kgplatform.core.corpus import Array, Corpus, mix
 from kgplatform.core.ids import content_id
 from kgplatform.core.progress import Progress
+from kgplatform.core.workers import HERE, Workers
 from kgplatform.models.cache import cached_rows
 from kgplatform.models.links.encoder import Encoder
 from kgplatform.models.pretrained import fingerprint
@@ -19,25 +22,21 @@ _SHARD = 10_000
 class Vectors:
     """Keys come from content, so a vector outlives merges of entities, and a copied sentence is encoded once."""
 
-    def __init__(self, cache: Path, encoder: str, window: int, progress: Progress) -> None:
+    def __init__(self, cache: Path, encoder: str, window: int, progress: Progress, workers: Workers = HERE) -> None:
         self._folder = cache / fingerprint(encoder)
-        self._name, self._window, self._progress = encoder, window, progress
-
-    @cached_property
-    def _encoder(self) -> Encoder:
-        with torch.random.fork_rng():  # whenever this happens, a model's random start stays the same
-            return Encoder(self._name, self._window).eval()
+        self._encoder = (encoder, window, self._folder.name)
+        self._progress, self._workers = progress, workers
 
     @property
     def width(self) -> int:
-        return self._encoder.width
+        return _loaded(*self._encoder).width
 
     def mentions(self, corpus: Corpus, mentions: Array) -> Array:
         start, wording = corpus.start[mentions], corpus.wording[mentions]
         return cached_rows(
             self._folder / f"mentions-{self._window}",
             mix(wording, start, np.where(start < 0, corpus.fact[mentions], corpus.end[mentions])),
-            lambda some: self._encoder.mentions(corpus.contexts(mentions[some])),
+            lambda some: self._encoded(Encoder.mentions, corpus.contexts(mentions[some])),
             self._progress,
             "Encoding mentions",
             _SHARD,
@@ -48,8 +47,19 @@ class Vectors:
         return cached_rows(
             self._folder / "phrases",
             np.array([content_id(text) for text in texts], np.int64),
-            lambda some: self._encoder.phrases([texts[i] for i in some]),
+            lambda some: self._encoded(Encoder.phrases, [texts[i] for i in some]),
             self._progress,
             "Encoding names",
             _SHARD,
         )
+
+    def _encoded(self, encode: Callable[[Encoder, Any], Array], inputs: list[Any]) -> Array:
+        encoder, size = self._encoder, -(-len(inputs) // self._workers.count)
+        pieces = (inputs[start : start + size] for start in range(0, len(inputs), size))
+        return np.concatenate(list(self._workers.map(lambda piece: encode(_loaded(*encoder), piece), pieces)))
+
+
+@lru_cache(maxsize=1)
+def _loaded(name: str, window: int, version: str) -> Encoder:
+    with torch.random.fork_rng():  # whenever this happens, a model's random start stays the same
+        return Encoder(name, window).eval()

@@ -1,0 +1,43 @@
+"""Workers on a Ray cluster. Ray runs a piece again if its worker dies; only this process writes to the store."""
+
+import os
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any, TypeVar
+
+from kgplatform.core.errors import KgpError, first_line
+from kgplatform.core.workers import Workers, ahead
+
+_Item = TypeVar("_Item")
+_Result = TypeVar("_Result")
+
+_AHEAD = 4  # pieces for each worker
+
+
+class Cluster(Workers):
+    def __init__(self, address: str) -> None:
+        os.environ.setdefault("RAY_USAGE_STATS_ENABLED", "0")
+        try:
+            import ray
+        except ImportError:
+            raise KgpError("--ray-address needs Ray: pip install 'kgplatform[ray]'.") from None
+        try:
+            ray.init(address, ignore_reinit_error=True, log_to_driver=False, logging_level="ERROR")
+        except (ConnectionError, ValueError) as error:
+            raise KgpError(f"Cannot reach a Ray cluster at {address}: {first_line(error)}") from error
+        self._ray: Any = ray
+        self.count = max(int(ray.cluster_resources().get("CPU", 1)), 1)
+
+    def map(self, work: Callable[[_Item], _Result], items: Iterable[_Item]) -> Iterator[_Result]:
+        ray = self._ray
+        shared, task = ray.put(work), ray.remote(max_retries=5)(_apply)
+        try:
+            for result in ahead((task.remote(shared, item) for item in items), _AHEAD * self.count):
+                yield ray.get(result)
+        except KgpError as error:
+            raise getattr(error, "cause", error) from None
+        except ray.exceptions.RayError as error:
+            raise KgpError(f"The Ray cluster failed: {str(error).strip().splitlines()[-1]}") from error
+
+
+def _apply(work: Callable[[_Item], _Result], item: _Item) -> _Result:
+    return work(item)
