@@ -40,7 +40,9 @@ def links(platform: Platform, everything: bool, preset: str | None, settings: di
     """Score link prediction on held-out entity pairs, training what is lacking."""
     found = platform.evaluate_links(everything, preset, **settings)
     rows = ({**_row(row), "pairs": found.pairs, **_extras(row, found)} for row in found.rows)
-    parts = [_scores(found), *_calibration(found), *([_corrections(found)] if found.corrections else [])]
+    parts: list[Table | Plot] = [_scores(found), *_calibration(found)]
+    if found.corrections:
+        parts.append(_corrections(found))
     return Report("Link prediction", rows, parts)
 
 

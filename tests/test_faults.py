@@ -10,6 +10,7 @@ import signal
 import threading
 import time
 from contextlib import closing
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -82,11 +83,11 @@ def stray_edges(platform):
 
 
 def cases(points, quick):
-    """Every point with every fault that it can suffer. Those that restart the server are slow, but for `quick`."""
+    """Every point with every way of being stopped. All but those that `quick` names are left to `make test-slow`."""
     for name, point in points.items():
         for fault in (faults.kill_command, faults.press_ctrl_c, faults.kill_server):
             id_ = f"{name}-{fault.__name__}"
-            yield pytest.param(point, fault, id=id_, marks=[] if fault is faults.kill_command or id_ in quick else slow)
+            yield pytest.param(point, fault, id=id_, marks=[] if id_ in quick else slow)
 
 
 def deals(count):
@@ -95,20 +96,24 @@ def deals(count):
 
 
 @pytest.fixture(scope="module")
-def ingests(small, tmp_path_factory):
-    """For each kind of ingest: its file, its documents, and the graph after an unbroken run."""
-    folder, found = tmp_path_factory.mktemp("ingests"), {}
-    texts = [{"id": f"deal {i}", "text": f"{a} bought {b}."} for i, (a, b) in enumerate(deals(70))]
-    triples = [{"subject": a, "relation": "buy", "object": b} for a, b in deals(70)]
-    for kind, records in (("text", texts), ("triples", triples)):
-        path = write_records(folder / f"{kind}.jsonl", records)
+def unbroken_ingest(small, tmp_path_factory):
+    """For a kind of ingest: its file, its documents, and the graph after an unbroken run."""
+
+    @cache
+    def run(kind):
+        texts = [{"id": f"deal {i}", "text": f"{a} bought {b}."} for i, (a, b) in enumerate(deals(70))]
+        triples = [{"subject": a, "relation": "buy", "object": b} for a, b in deals(70)]
+        path = write_records(tmp_path_factory.mktemp(kind) / "deals.jsonl", texts if kind == "text" else triples)
         documents = [record["id"] for record in texts] if kind == "text" else [str(path)]
-        with pytest.MonkeyPatch.context() as patch:
-            patch.setattr("kgplatform.jobs.ingest.BATCH_SENTENCES", 20)
-            invoke(small.home, "ingest", kind, path)
-        found[kind] = path, documents, graph_of(small)
+        invoke(small.home, "ingest", kind, path)
+        graph = graph_of(small)
         small.remove(*documents)
-    return found
+        return path, documents, graph
+
+    return run
+
+
+BATCH = statement("facts.create", 3)
 
 
 @pytest.mark.parametrize(
@@ -116,18 +121,18 @@ def ingests(small, tmp_path_factory):
     [
         *cases(
             {
-                "text": ("text", statement("facts.create", 3)),
-                "triples": ("triples", statement("facts.create", 3)),
-                "merging": ("triples", statement("entities.unmark_families")),
+                "text": ("text", BATCH),
+                "triples": ("triples", BATCH),
+                "merging": ("triples", statement("entities.delete")),
             },
-            quick=["text-press_ctrl_c", "triples-kill_server"],
+            quick=["triples-kill_command", "triples-kill_server", "merging-kill_command"],
         ),
-        (("triples", statement("facts.create", 3)), faults.fill_servers_disk),
+        pytest.param(("triples", BATCH), faults.fill_servers_disk, id="triples-fill_servers_disk", marks=slow),
     ],
 )
-def test_a_fault_in_an_ingest(small, ingests, monkeypatch, point, fault):
+def test_a_fault_in_an_ingest(small, unbroken_ingest, monkeypatch, point, fault):
     monkeypatch.setattr("kgplatform.jobs.ingest.BATCH_SENTENCES", 20)
-    (path, documents, unbroken), before = ingests[point[0]], graph_of(small)
+    (path, documents, unbroken), before = unbroken_ingest(point[0]), graph_of(small)
     suffer(small, ["ingest", point[0], path], fault, point[1])
     assert f"the ingest of {path}" in small.status().unfinished
     assert set(before["mentions"]) < set(graph_of(small)["mentions"])
@@ -157,7 +162,7 @@ def test_a_truncated_file_is_named_until_it_is_loaded_whole(small, tmp_path, mon
 @pytest.mark.parametrize(
     ("point", "fault"),
     [
-        *cases({"step": Point(TRAINING_STEP, 3), "switch": statement("runs.complete")}, quick=[]),
+        *cases({"step": Point(TRAINING_STEP, 3), "switch": statement("runs.complete")}, quick=["step-kill_command"]),
         (Point(CHECKPOINT, 2), faults.fill_commands_disk),
     ],
 )
@@ -203,7 +208,10 @@ WRITE_BACKS = {
 }
 
 
-@pytest.mark.parametrize(("case", "fault"), [*cases(WRITE_BACKS, quick=["predictions-press_ctrl_c"])])
+@pytest.mark.parametrize(
+    ("case", "fault"),
+    [*cases(WRITE_BACKS, quick=["entailments-kill_command", "sweep-kill_command", "predictions-press_ctrl_c"])],
+)
 def test_a_fault_in_a_write_back(small, case, fault):
     invoke(small.home, *case.new)
     new, facts = derived(small), scores(small, "facts")
@@ -243,7 +251,9 @@ def knowledge(small, tmp_path):
     small.remove_knowledge(path)
 
 
-@pytest.mark.parametrize(("point", "fault"), [*cases({"knowledge": statement("knowledge.relate", 2)}, quick=[])])
+@pytest.mark.parametrize(
+    ("point", "fault"), [*cases({"knowledge": statement("knowledge.relate", 2)}, quick=["knowledge-kill_command"])]
+)
 def test_a_fault_in_a_load_of_knowledge(small, knowledge, point, fault):
     suffer(small, ["ingest", "knowledge", knowledge], fault, point)
     assert f"the ingest of {knowledge}" in small.status().unfinished
