@@ -7,6 +7,7 @@ import random
 import resource
 import shutil
 import signal
+import subprocess
 import threading
 import time
 from contextlib import closing
@@ -14,6 +15,7 @@ from functools import cache
 from typing import NamedTuple
 
 import numpy as np
+import psutil
 import pytest
 from safetensors.numpy import load_file
 
@@ -21,7 +23,7 @@ from kgplatform import Platform, StoreError
 from kgplatform.store.connection import Connection
 
 from . import faults
-from .conftest import STORED, graph_of, invoke, write_records
+from .conftest import KGP, STORED, graph_of, invoke, write_records
 from .faults import Point, run_with_fault, statement
 from .news import write_news
 from .stored.make import PAIRS, SETTINGS
@@ -300,6 +302,18 @@ def test_ctrl_c_does_not_wait_for_a_long_statement(small, monkeypatch, statement
             transaction.value("long")
     assert small.query("MERGE (c:Concept {text: 'a'}) DELETE c RETURN 1 AS free", write=True) == [{"free": 1}]
     assert time.monotonic() - started < 60
+
+
+@slow
+def test_a_killed_command_leaves_no_parser_behind(tmp_path):
+    (path := tmp_path / "long.txt").write_text("".join(f"{a} bought {b}.\n\n" for a, b in deals(30_000)))
+    with psutil.Popen([*KGP, "extract", path], stdout=subprocess.PIPE) as command:
+        command.stdout.readline()
+        workers = [child for child in command.children() if "LokyProcess" in str(child.cmdline())]
+        command.kill()
+    _, left = psutil.wait_procs(workers, timeout=30)
+    assert workers
+    assert not [worker for worker in left if worker.status() != psutil.STATUS_ZOMBIE]
 
 
 def test_a_full_disk_leaves_an_earlier_export_whole(small, tmp_path):

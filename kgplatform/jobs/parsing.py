@@ -1,15 +1,19 @@
 """Extraction on every core: documents in, their parts out, in order and with little held in memory."""
 
 import gc
+import os
 import signal
 import sys
+import threading
 from collections import deque
 from collections.abc import Iterable, Iterator
 from concurrent.futures import BrokenExecutor, Future
+from contextlib import suppress
 from functools import cache
 from itertools import chain, islice
 from pathlib import Path
 
+import psutil
 from loky import cpu_count, get_reusable_executor
 
 from kgplatform.core.errors import KgpError
@@ -45,9 +49,8 @@ def parse(
     if not first:
         return
     resources = (spacy_pipeline(pipeline, progress), lexicon_file(progress))
-    ignoring = (signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the main process, which ends the workers
     pool = get_reusable_executor(
-        len(first), timeout=_IDLE_SECONDS, env=_ONE_THREAD, initializer=signal.signal, initargs=ignoring
+        len(first), timeout=_IDLE_SECONDS, env=_ONE_THREAD, initializer=_serve, initargs=(os.getpid(),)
     )
     running: deque[tuple[list[Section], Future[list[Extraction]]]] = deque()
     try:
@@ -83,6 +86,18 @@ def _finished(
         for reason, count in extraction.left_out.items():
             left_out.add(reason, part.document.place, count)
         yield part._replace(sentences=extraction.sentences)
+
+
+def _serve(parent: int) -> None:
+    """Ctrl-C is for the main process, which ends its workers. If it is killed, they end themselves."""
+
+    def follow() -> None:
+        with suppress(psutil.NoSuchProcess):
+            psutil.Process(parent).wait()
+        os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=follow, daemon=True).start()
 
 
 def _extract(texts: list[str], pipeline: str, lexicon: Path) -> list[Extraction]:
