@@ -73,7 +73,8 @@ RETURN collect(text);
 // name: facts_of
 UNWIND $texts AS text
 MATCH (head:Concept {text: text})-[e:RELATED]->(tail) USING INDEX head:Concept(text)
-RETURN collect([text, e.relation, tail.text, e.source, e.polarity, coalesce(e.weight, 1.0)]);
+RETURN collect([text, e.relation, tail.text, coalesce(e.source, 'user'),
+                coalesce(e.polarity, 'pos'), coalesce(e.weight, 1.0)]);
 
 // name: siblings
 // For each word, another whose usual sense has the same parent.

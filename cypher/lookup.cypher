@@ -17,7 +17,8 @@ UNWIND $rows AS row
 WITH row[0] AS text, split(row[1], '\t') AS partners
 MATCH (head:Concept {text: text}) USING INDEX head:Concept(text)
 MATCH (head)-[e:RELATED]->(tail) WHERE tail.text IN partners
-RETURN collect([text, e.relation, tail.text, e.source, e.polarity, coalesce(e.weight, 1.0)]);
+RETURN collect([text, e.relation, tail.text, coalesce(e.source, 'user'),
+                coalesce(e.polarity, 'pos'), coalesce(e.weight, 1.0)]);
 
 // name: taught
 UNWIND $texts AS text

@@ -2,6 +2,7 @@
 
 from itertools import islice
 
+import numpy as np
 import pytest
 
 from kgplatform.core.knowledge import Fact
@@ -9,7 +10,8 @@ from kgplatform.core.taxonomy import Taxonomy
 from kgplatform.core.terms import Found, Link, Spotter
 from kgplatform.models.nli.examples import Maker, project
 from kgplatform.models.nli.monotonicity import DOWN, NEITHER, UP, direction
-from kgplatform.models.nli.swaps import HINT, SURE, TAUGHT, UNLIKELY, Swap, respell
+from kgplatform.models.nli.swaps import Swap, respell
+from kgplatform.models.nli.trust import DOUBTFUL, HINT, SURE, TAUGHT, share, trust_beside
 
 
 @pytest.fixture(scope="module")
@@ -137,10 +139,20 @@ def test_a_row_is_trusted_by_its_source_words_and_sense(spotter):
 
     assert trust("zorp", fact("zorp", "IsA", "man")) == TAUGHT
     assert trust("dog", fact("dog", "IsA", "man")) == SURE
-    assert trust("dog", fact("dog", "IsA", "man", "wordnet", 0.01)) == UNLIKELY
+    assert trust("dog", fact("dog", "IsA", "man", "wordnet", 0.01)) == DOUBTFUL
     assert trust("dog", fact("dog", "IsA", "man", "conceptnet")) == HINT
     assert trust("dog", fact("dog", "RelatedTo", "man")) is None
     assert trust("zorp", fact("zorp", "IsA", "man"), fact("zorp", "DistinctFrom", "man")) is None
+
+
+def test_wordnet_overrules_a_checkpoint_only_where_that_fails():
+    lady, knows = fact("lady", "IsA", "woman", "wordnet", 0.9), {"lady", "woman"}.__contains__
+    assert trust_beside(lady, (UP, UP), knows) == HINT
+    assert trust_beside(lady, (DOWN, DOWN), knows) == SURE
+    assert trust_beside(lady._replace(head="dowager"), (UP, UP), knows) == TAUGHT
+    sure, close = np.array([0.02, 0.03, 0.95]), np.array([0.5, 0.4, 0.1])
+    assert [share(trust, sure) for trust in (HINT, DOUBTFUL, SURE)] == [0, 0, 1]
+    assert [share(trust, close) for trust in (HINT, DOUBTFUL)] == pytest.approx([0.3, 0.9])
 
 
 @pytest.mark.parametrize(

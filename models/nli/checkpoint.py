@@ -48,6 +48,10 @@ class Checkpoint:
         premises, hypotheses = map(list, zip(*pairs, strict=True))
         return list(self._tokenizer(premises, hypotheses, truncation=True, max_length=self.longest).encodings)
 
+    def knows(self, text: str) -> bool:
+        """Whether each word is common enough to be one token."""
+        return len(self._tokenizer.tokenize(f" {text}")) <= len(text.split())
+
     def logits(self, encodings: Sequence[Encoding]) -> torch.Tensor:
         ids, mask = padded([encoding.ids for encoding in encodings], self._tokenizer.pad_token_id)
         inputs = {"input_ids": ids, "attention_mask": mask}

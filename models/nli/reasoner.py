@@ -1,6 +1,6 @@
 """A pair's label from its two readings: as it is written, and respelled where knowledge explains a swap."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
@@ -8,15 +8,14 @@ from typing import NamedTuple
 import numpy as np
 
 from kgplatform.core.corpus import Array
-from kgplatform.core.knowledge import CONTRADICTION, LABELS, Pair
+from kgplatform.core.knowledge import Pair
 from kgplatform.core.nli_settings import NliSettings
 from kgplatform.core.terms import Found, Link, Spotter
 from kgplatform.models.nli.embeddings import load_embedder
 from kgplatform.models.nli.ernie import Ernie, as_respelled, as_written
 from kgplatform.models.nli.learning import description_in, weights_in
-from kgplatform.models.nli.swaps import HINT, UNLIKELY, respell
-
-_HINT_SHARE = 0.3
+from kgplatform.models.nli.swaps import Respelled, respell
+from kgplatform.models.nli.trust import share, trust_beside
 
 
 class Verdicts(NamedTuple):
@@ -56,11 +55,20 @@ class Reasoner:
             first, used = (plain or self.model.checkpoint.probabilities)(pairs), [[] for _ in found]
         mixed = first.astype(np.float32)
         if self.reliability and any(item.links for item in found):
-            words = spotter()
-            again = {i: respelled for i, item in enumerate(found) if (respelled := respell(item, words))}
-            second = self.model.probabilities(list(map(as_respelled, again.values())))
-            for (i, respelled), probabilities in zip(again.items(), second, strict=True):
-                shares = {HINT: _HINT_SHARE, UNLIKELY: 1 - first[i, LABELS.index(CONTRADICTION)]}
-                mixed[i] += self.reliability * shares.get(respelled.trust, 1) * (probabilities - mixed[i])
+            again = list(self._second_readings(found, first, spotter()))
+            second = self.model.probabilities([as_respelled(respelled) for _, respelled, _ in again])
+            for (i, respelled, part), probabilities in zip(again, second, strict=True):
+                mixed[i] += self.reliability * part * (probabilities - mixed[i])
                 used[i] = list(dict.fromkeys([*(swap.link for swap in respelled.swaps), *used[i]]))
         return Verdicts(mixed, used, None if self.reads_links else first)
+
+    def _second_readings(
+        self, found: Sequence[Found], first: Array, spotter: Spotter
+    ) -> Iterator[tuple[int, Respelled, float]]:
+        """Each with the position of its pair, and its share."""
+        knows = self.model.checkpoint.knows
+        for i, item in enumerate(found):
+            if respelled := respell(item, spotter):
+                needed = max(trust_beside(swap.link.fact, swap.directions, knows) for swap in respelled.swaps)
+                if part := share(min(respelled.trust, needed), first[i]):
+                    yield i, respelled, part

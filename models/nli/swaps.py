@@ -9,16 +9,13 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from kgplatform.core.knowledge import EQUAL, EXCLUSIVE, LOGIC, USER, WORDNET, Fact, Pair
+from kgplatform.core.knowledge import EQUAL, EXCLUSIVE, LOGIC, USER, Pair
 from kgplatform.core.records import Span
 from kgplatform.core.terms import FUNCTION_WORDS, Found, Link, Spotter, Text
 from kgplatform.models.nli.monotonicity import direction
-
-# How far a swap is trusted. A HINT only tips a close call; an UNLIKELY sense cannot undo a contradiction.
-HINT, UNLIKELY, SURE, TAUGHT = range(4)
+from kgplatform.models.nli.trust import DOUBTFUL, SURE, TAUGHT, trust_in
 
 _MOST = 3
-_LIKELY_SENSE = 0.1
 _ARTICLE = re.compile(r"\b([Aa])n? $")
 
 
@@ -53,11 +50,11 @@ def respell(found: Found, spotter: Spotter) -> Respelled | None:
     texts = found.premise, found.hypothesis
     own = _own_words(*texts)
     candidates = [
-        _Candidate(_trust(link.fact, spotter), link, places, _explained(places, own))
+        _Candidate(trust_in(link.fact, spotter), link, places, _explained(places, own))
         for link in links
         if (places := _places(link, texts, own))
         and not _is_one_word(texts, places, spotter)
-        and not _is_disputed(link, links, spotter)
+        and not _is_disputed(link, found.links, spotter)
     ]
     chosen: list[_Candidate] = []
     for candidate in sorted(candidates, key=_rank, reverse=True):
@@ -69,14 +66,6 @@ def respell(found: Found, spotter: Spotter) -> Respelled | None:
     return _rewritten(texts, chosen, spotter)
 
 
-def _trust(fact: Fact, spotter: Spotter) -> int:
-    if fact.source != WORDNET and (spotter.is_new(fact.head) or spotter.is_new(fact.tail)):
-        return TAUGHT if fact.source == USER else SURE
-    if fact.sense is not None:
-        return SURE if fact.sense >= _LIKELY_SENSE else UNLIKELY
-    return SURE if fact.source == USER or (fact.source, fact.relation) == (WORDNET, "Antonym") else HINT
-
-
 def _rank(candidate: _Candidate) -> tuple[object, ...]:
     fact = candidate.link.fact
     equal = LOGIC[fact.relation] == EQUAL
@@ -84,14 +73,18 @@ def _rank(candidate: _Candidate) -> tuple[object, ...]:
 
 
 def _is_disputed(link: Link, links: list[Link], spotter: Spotter) -> bool:
-    """Whether a row that is trusted as much sets apart what this one joins, or joins what it sets apart."""
-    exclusive, trust = LOGIC[link.fact.relation] == EXCLUSIVE, _trust(link.fact, spotter)
-    return any(
-        other.concepts == link.concepts
-        and (LOGIC[other.fact.relation] == EXCLUSIVE) != exclusive
-        and (_trust(other.fact, spotter), other.fact.source == USER) >= (trust, link.fact.source == USER)
-        for other in links
+    """Whether a row that is trusted as much sets apart what this one joins, or joins what it sets apart; or whether
+    one of WordNet's nouns is a kind of the other, though the two words are also used alike."""
+    fact, others = link.fact, [other.fact for other in links if other.concepts == link.concepts]
+    if fact.relation == "IsA" and fact.sense is not None:
+        alike = (other for other in others if other.relation in ("Synonym", "SimilarTo"))
+        if any(trust_in(other, spotter) != DOUBTFUL for other in alike):
+            return True
+    exclusive, trust = LOGIC[fact.relation] == EXCLUSIVE, (trust_in(fact, spotter), fact.source == USER)
+    opposed = (
+        other for other in others if other.relation in LOGIC and (LOGIC[other.relation] == EXCLUSIVE) != exclusive
     )
+    return any((trust_in(other, spotter), other.source == USER) >= trust for other in opposed)
 
 
 def _own_words(premise: Text, hypothesis: Text) -> tuple[set[int], set[int]]:
