@@ -21,7 +21,7 @@ from kgplatform.store.runs import current_run
 UNKNOWN = "?"
 _KINDS = ("stated", "entailed", "predicted")
 _CHECKS_PER_ANSWER = 2
-_SUPPORTED = 0.5
+_SUPPORTED = 0.8  # "visited California" gives "met California" 0.67
 
 _Key = tuple[str, bool]  # a relation's text, and whether its facts run against the question
 

@@ -25,7 +25,7 @@ class Vectors:
     def __init__(self, cache: Path, encoder: str, window: int, progress: Progress, workers: Workers = HERE) -> None:
         self._folder = cache / fingerprint(encoder)
         self._encoder = (encoder, window, self._folder.name)
-        self._progress, self._workers = progress, workers
+        self._window, self._progress, self._workers = window, progress, workers
 
     @property
     def width(self) -> int:
