@@ -92,7 +92,7 @@ def effect_of(
     found, wrong = np.array(list(map(bool, links))), before != gold
     changed = [
         Changed(*data.found[i].pair, LABELS[gold[i]], LABELS[before[i]], LABELS[after[i]], rows_of([], used[i]))
-        for i in np.flatnonzero(before != after)
+        for i in np.flatnonzero(before != after).tolist()
         if used[i]
     ]
     return Effect(

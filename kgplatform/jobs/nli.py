@@ -15,7 +15,7 @@ from kgplatform.models.nli.reasoner import Reasoner, Verdicts
 from kgplatform.store.runs import current_run
 
 UNTRAINED = "No NLI model is trained, so the checkpoint {} answers alone. `kgp train nli` makes it use knowledge."
-_SHARD = 256  # pairs between two steps of the bar
+_SHARD = 1_000  # pairs between two steps of the bar
 
 
 @dataclass(frozen=True)

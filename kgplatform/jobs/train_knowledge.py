@@ -10,7 +10,7 @@ from kgplatform.core.ids import content_digest
 from kgplatform.core.knowledge import NEG, WORDNET, Fact, Pair
 from kgplatform.core.nli_settings import KnowledgeSettings
 from kgplatform.core.taxonomy import USUAL
-from kgplatform.core.terms import Found
+from kgplatform.core.terms import Found, Link
 from kgplatform.jobs.context import Context
 from kgplatform.jobs.ingest_knowledge import polarity_of
 from kgplatform.models.nli.embeddings import PairEncoder, TransE, load_embedder
@@ -57,10 +57,10 @@ class Embedding:
         self.facts = sorted(facts, key=lambda fact: (*fact[:6], fact.steps))
         # The paper's pairs have the premise's concept first. A row from the store is as likely to be met either way.
         random = Random(settings.seed)
-        turned = (((f.head, f.tail)[:: random.choice((1, -1))], f.polarity) for f in self.facts if not found)
-        self._examples = sorted(
-            {*turned, *((link.concepts, link.fact.polarity) for link in links if link.fact in facts)}
-        )
+        kept = [link for link in links if link.fact in facts]
+        if not found:
+            kept = [Link(fact, random.choice((True, False))) for fact in self.facts]
+        self._examples = sorted({(link.concepts, link.fact.polarity) for link in kept})
         same = replace(settings, score_all=False), fingerprint(settings.encoder), [fact[:5] for fact in self.facts]
         self.id = f"{settings.method}-{content_digest(*same, self._examples)[:12]}"
 

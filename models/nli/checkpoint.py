@@ -1,6 +1,9 @@
 """A Hugging Face classifier of sentence pairs, with its outputs in the order of LABELS."""
 
+import copy
+import threading
 from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 import numpy as np
@@ -16,7 +19,7 @@ from kgplatform.models.pretrained import by_length, device, load_pretrained, pad
 Encoding = Any  # of the tokenizers library: ids, type_ids and char_to_token
 
 _LONGEST = 512
-_BATCH_TOKENS = 640  # on a CPU, larger batches leave the cache and pad more
+_BATCH_TOKENS = 512  # on a CPU, larger batches leave the cache and pad more
 
 
 class Checkpoint:
@@ -52,17 +55,40 @@ class Checkpoint:
         """Whether each word is common enough to be one token."""
         return len(self._tokenizer.tokenize(f" {text}")) <= len(text.split())
 
-    def logits(self, encodings: Sequence[Encoding]) -> torch.Tensor:
+    def logits(self, encodings: Sequence[Encoding], model: Any = None) -> torch.Tensor:
         ids, mask = padded([encoding.ids for encoding in encodings], self._tokenizer.pad_token_id)
         inputs = {"input_ids": ids, "attention_mask": mask}
         if "token_type_ids" in self._tokenizer.model_input_names:
             inputs["token_type_ids"] = padded([encoding.type_ids for encoding in encodings])[0]
-        logits: torch.Tensor = self.model(**inputs).logits
+        logits: torch.Tensor = (model or self.model)(**inputs).logits
         return logits[:, self._order].float()  # [pairs, labels]
 
     def probabilities(self, pairs: Sequence[Pair]) -> Array:
-        encodings = self.encode(pairs)
-        return in_batches(encodings, lambda batch: self.logits([encodings[i] for i in batch]))
+        """On a CPU each core takes whole batches, which is faster than sharing each of a small model's products."""
+        encodings, cores = self.encode(pairs), torch.get_num_threads()
+        if device().type != "cpu" or cores == 1 or sum(map(len, encodings)) < 2 * cores * _BATCH_TOKENS:
+            return in_batches(encodings, lambda batch: self.logits([encodings[i] for i in batch]))
+        found, own = np.empty((len(encodings), len(LABELS)), np.float32), threading.local()
+
+        def begin() -> None:
+            torch.set_num_threads(1)
+            own.model = self._twin()
+
+        @torch.inference_mode()
+        def classify(batch: Array) -> None:
+            found[batch] = self.logits([encodings[i] for i in batch], own.model).softmax(1).numpy()
+
+        try:
+            with ThreadPoolExecutor(cores, initializer=begin) as pool:
+                list(pool.map(classify, by_length(encodings, _BATCH_TOKENS)))
+        finally:
+            torch.set_num_threads(cores)
+        return found
+
+    def _twin(self) -> Any:
+        """The same weights in modules of their own, since `trim_positions` sets their state for each batch."""
+        shared = (*self.model.parameters(), *self.model.buffers(), self.model.config)
+        return copy.deepcopy(self.model, {id(item): item for item in shared})
 
     def _replace_classifier(self) -> None:
         name, old = [item for item in self.model.named_modules() if isinstance(item[1], nn.Linear)][-1]

@@ -89,6 +89,7 @@ class TransE(Embedder):
     """head + relation lies nearer to the tail than to a random concept (Bordes et al. 2013)."""
 
     keys: torch.Tensor  # the concepts' content ids, sorted
+    _triples: Array  # rows of head, tail and relation
 
     def __init__(self, settings: KnowledgeSettings, keys: Array, relations: int) -> None:
         super().__init__()

@@ -49,7 +49,7 @@ class KnowledgeLayer(nn.Module):
             states = entities.states
             attended, _ = self.attention(states, states, states, key_padding_mask=empty, need_weights=False)
             entities.states = self.attended(states + self.dropout(attended))
-        added = entities.places[:, : tokens.shape[1]] @ self.into(entities.states)
+        added: torch.Tensor = entities.places[:, : tokens.shape[1]] @ self.into(entities.states)
         return tokens + added.to(tokens.dtype)
 
     def update(self, entities: Entities, _: nn.Module, __: Any, z: torch.Tensor) -> None:
