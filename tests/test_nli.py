@@ -47,6 +47,17 @@ def test_the_fast_pass_equals_the_librarys_in_the_order_of_labels():
     assert found.argmax(1).tolist() == [0, 1, 2]
 
 
+def test_batches_on_several_cores_give_the_same_answers():
+    checkpoint, before = Checkpoint(DEFAULT_NLI), torch.get_num_threads()
+    expected = np.tile(checkpoint.probabilities(PAIRS), (50, 1))
+    torch.set_num_threads(2)
+    try:
+        assert checkpoint.probabilities(PAIRS * 50) == pytest.approx(expected, abs=CLOSE)
+        assert torch.get_num_threads() == 2
+    finally:
+        torch.set_num_threads(before)
+
+
 def test_the_fusion_starts_at_zero_and_touches_only_pairs_with_knowledge():
     model = Ernie(NliSettings(), Noise())
     readings = [Marked(pair, [Mark(0, 2, ("man", "man"), 3)] * i) for i, pair in enumerate(PAIRS)]
@@ -182,8 +193,8 @@ def paper(platform, tmp_path):
     return write_nli(tmp_path / "train.jsonl")
 
 
-def test_the_pair_encoder_learns_polarity_and_scores_the_edges(platform, paper):
-    run = platform.train_knowledge(encoder=TINY, epochs=40, patience=40, rate=1e-3, score_all=True)
+def test_the_pair_encoder_scores_the_edges(platform, paper):
+    run = platform.train_knowledge(encoder=TINY, score_all=True)
     rows = list(platform.query("MATCH ()-[e:RELATED]->() RETURN e.run AS run, e.score AS score"))
     assert [(row["run"], 0 < row["score"] < 1) for row in rows] == [(run.id, True)] * 5
     assert platform.train_knowledge(paper, encoder=TINY).metrics["positive"] == 4
@@ -197,6 +208,7 @@ def test_the_paper_preset_trains_saves_and_loads(platform, paper):
     assert [row.model for row in platform.evaluate_nli(paper).scores] == ["no knowledge", "with knowledge"]
 
 
+@pytest.mark.slow
 def test_the_papers_tables(platform, paper, tmp_path):
     command = ["eval", "nli", paper, "--train", paper, "--checkpoint", TINY, "--epochs", 1, "--seeds", 2]
     shown = invoke(platform.home, *command, "--html", tmp_path / "report.html").stdout

@@ -19,6 +19,7 @@ from kgplatform.models.pretrained import by_length, device, load_pretrained, pad
 Encoding = Any  # of the tokenizers library: ids, type_ids and char_to_token
 
 _LONGEST = 512
+_MOST_WORKERS = 8  # they take turns at the interpreter
 _BATCH_TOKENS = 512  # on a CPU, larger batches leave the cache and pad more
 
 
@@ -66,12 +67,13 @@ class Checkpoint:
     def probabilities(self, pairs: Sequence[Pair]) -> Array:
         """On a CPU each core takes whole batches, which is faster than sharing each of a small model's products."""
         encodings, cores = self.encode(pairs), torch.get_num_threads()
-        if device().type != "cpu" or cores == 1 or sum(map(len, encodings)) < 2 * cores * _BATCH_TOKENS:
+        workers = min(cores, _MOST_WORKERS)
+        if device().type != "cpu" or workers == 1 or sum(map(len, encodings)) < 2 * workers * _BATCH_TOKENS:
             return in_batches(encodings, lambda batch: self.logits([encodings[i] for i in batch]))
         found, own = np.empty((len(encodings), len(LABELS)), np.float32), threading.local()
 
         def begin() -> None:
-            torch.set_num_threads(1)
+            torch.set_num_threads(cores // workers)
             own.model = self._twin()
 
         @torch.inference_mode()
@@ -79,7 +81,7 @@ class Checkpoint:
             found[batch] = self.logits([encodings[i] for i in batch], own.model).softmax(1).numpy()
 
         try:
-            with ThreadPoolExecutor(cores, initializer=begin) as pool:
+            with ThreadPoolExecutor(workers, initializer=begin) as pool:
                 list(pool.map(classify, by_length(encodings, _BATCH_TOKENS)))
         finally:
             torch.set_num_threads(cores)
