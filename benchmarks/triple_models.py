@@ -1,6 +1,6 @@
 """ConvE and TuckER on ReVerb20K, beside plain PyTorch and PyKEEN, with the same sizes and batches of 128.
 
-    python benchmarks/triple_models.py REVERB20K_FOLDER [EPOCHS]
+    python benchmarks/triple_models.py REVERB20K_FOLDER [EPOCHS [MODEL...]]
 
 MRR is filtered, over heads and tails of the validation triples. PyKEEN, if installed, is timed on 10 batches of its
 1-N training loop, and its epoch is extrapolated.
@@ -130,13 +130,13 @@ def mrr(score, valid, known, relations):
     return reciprocal_ranks(scores, targets.numpy())[0].mean()
 
 
-def main(folder, epochs):
+def main(folder, epochs, names):
     train, valid, test = (
         np.loadtxt(folder / f"{part}_trip.txt", np.int64, skiprows=1) for part in ("train", "valid", "test")
     )
     sizes = [int((folder / f"{name}2id.txt").read_text().split()[0]) for name in ("ent", "rel")]
     known = tails_of(np.concatenate([train, valid, test]), sizes[1])
-    for name in ("conve", "tucker"):
+    for name in names:
         settings, seconds = link_settings(name, "cpu", {"epochs": epochs}), {}
         for side, fit in (("ours", train_ours), ("plain PyTorch", train_plain)):
             torch.manual_seed(0)
@@ -155,4 +155,4 @@ def main(folder, epochs):
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]), int(sys.argv[2]) if sys.argv[2:] else 5)
+    main(Path(sys.argv[1]), int(sys.argv[2]) if sys.argv[2:] else 5, sys.argv[3:] or ["conve", "tucker"])

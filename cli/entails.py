@@ -41,7 +41,7 @@ def entails(
         rows = platform.entails_pairs(pairs, reading=reading, skipped=skipped, **settings)
         warn_skipped(skipped)
     else:
-        rows = [platform.entails(*triples, **settings)]
+        rows = [platform.entails(triples[0], triples[1], **settings)]
     if as_json:
         print_json(rows)
     else:

@@ -73,21 +73,21 @@ def read_labelled(source: Source, lexicon: Lexicon) -> list[Labelled]:
     """
     masked, real, parsed = (_beside(source, ending) for ending in ("", "_s", "_rels"))
     rows = list(_rows(source))
-    found = [
-        Labelled(*(parse_claim(side, lexicon, source.place(line)) for side in sides), label)
-        for line, sides, label in rows
-    ]
+    found = [Labelled(*_claims(sides, lexicon, source.place(line)), label) for line, sides, label in rows]
     if len({row.label for row in found}) < 2:
         raise InputError(f"{source.name} needs both positive and negative rows. {source.skipped.summary()}.")
     lines = [line for line, _, _ in rows]
     if real and masked:
         for i, (line, sides) in enumerate(_aligned(masked, lines)):
-            claims = [parse_claim(side, lexicon, masked.place(line)) for side in sides]
-            found[i] = found[i]._replace(masked=(claims[0], claims[1]))
+            found[i] = found[i]._replace(masked=_claims(sides, lexicon, masked.place(line)))
     if real and parsed:
         for i, (_, sides) in enumerate(_aligned(parsed, lines)):
             found[i] = found[i]._replace(parses=(_parse(sides[0]), _parse(sides[1])))
     return found
+
+
+def _claims(sides: list[str], lexicon: Lexicon, place: str) -> tuple[Claim, Claim]:
+    return parse_claim(sides[0], lexicon, place), parse_claim(sides[1], lexicon, place)
 
 
 def _rows(source: Source) -> Iterator[tuple[int, list[str], bool]]:

@@ -69,7 +69,7 @@ def _compile(folder: Path) -> dict[str, Any]:
 
 def _above(synset: Any) -> set[Any]:
     """NLTK's own closure warns of the cycles that these three pointers make."""
-    found, waiting = set(), [synset]
+    found, waiting = set[Any](), [synset]
     while waiting:
         last = waiting.pop()
         new = {*last.hypernyms(), *last.entailments(), *last.causes()} - found

@@ -9,8 +9,8 @@ from torch import nn
 def trim_positions(model: nn.Module) -> None:
     """Leave out the others. That changes no result, and makes short inputs several times as fast."""
     for module in model.modules():
-        if type(module).__name__ == "DisentangledSelfAttention" and hasattr(module, "pos_ebd_size"):
-            module.register_forward_pre_hook(partial(_near_positions_only, module.pos_ebd_size), with_kwargs=True)
+        if type(module).__name__ == "DisentangledSelfAttention" and (span := vars(module).get("pos_ebd_size")):
+            module.register_forward_pre_hook(partial(_near_positions_only, span), with_kwargs=True)
 
 
 def _near_positions_only(span: int, attention: Any, arguments: Any, keywords: dict[str, Any]) -> tuple[Any, Any]:

@@ -1,5 +1,6 @@
 """Workers on a Ray cluster. Ray runs a piece again if its worker dies; only this process writes to the store."""
 
+import logging
 import os
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any, TypeVar
@@ -21,7 +22,7 @@ class Cluster(Workers):
         except ImportError:
             raise KgpError("--ray-address needs Ray: pip install 'kgplatform[ray]'.") from None
         try:
-            ray.init(address, ignore_reinit_error=True, log_to_driver=False, logging_level="ERROR")
+            ray.init(address, ignore_reinit_error=True, log_to_driver=False, logging_level=logging.ERROR)
         except (ConnectionError, ValueError) as error:
             raise KgpError(f"Cannot reach a Ray cluster at {address}: {first_line(error)}") from error
         self._ray: Any = ray

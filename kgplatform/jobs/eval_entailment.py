@@ -148,12 +148,14 @@ class _Evaluation:
     def _add(self, name: str, scores: Array, covered: Array, kind: str | None = None, step: str | None = None) -> Curve:
         labels = self._labels
         measures = (curves.area_h, curves.area_c, curves.area_n, curves.area_to_a_third, curves.average_precision)
-        within = [
+        own, nli = [
             curves.average_precision(labels[covered], some[covered]) if kind and covered.any() and len(some) else None
             for some in (scores, self._nli)
         ]
-        figures = [measure(labels, scores) for measure in measures]
-        self.report.rows.append(SystemScores(name, kind, step, *figures, float(covered.mean()), *within))
+        h, c, n, third, precision = (measure(labels, scores) for measure in measures)
+        self.report.rows.append(
+            SystemScores(name, kind, step, h, c, n, third, precision, float(covered.mean()), own, nli)
+        )
         return Curve.of(labels, scores)
 
     def _asked(self, rows: Sequence[Labelled], rules: Rules) -> list[Question]:
@@ -165,7 +167,9 @@ class _Evaluation:
             first, second = (parse and from_predicate(parse.predicate, lexicon) for parse in (premise, hypothesis))
             if premise and hypothesis and first and second:
                 reversed_ = rules.swapped(premise, hypothesis) ^ first[1] ^ second[1]
-                found.append(Question(first[0], second[0], reversed_, premise.types[:: -1 if first[1] else 1]))
+                found.append(
+                    Question(first[0], second[0], reversed_, premise.types[::-1] if first[1] else premise.types)
+                )
             else:
                 _, subject, object_ = row.premise.normalised(lexicon)
                 found.append(question_of(*row[:2], lexicon)._replace(types=(type_of(subject), type_of(object_))))

@@ -130,7 +130,7 @@ def export_sim(context: Context, folder: Path, method: str | None, scores: str) 
     """`scores` is `stored` for the ENTAILS edges, or `local` or `global` for all of the method's own."""
     run = entailments.graph_run(context.store, method)
     title, kept = sim.section_title(run.method), scores_of(context, run)
-    choices = {
+    choices: dict[str, dict[str, Graph | None]] = {
         "stored": {title: stored_graph(context, run)},
         "local": {title: kept.local},
         "global": {sim.LOCAL: kept.local, sim.GLOBAL: kept.global_},

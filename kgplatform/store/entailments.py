@@ -41,7 +41,7 @@ def read_around(
         reached = frontier = {relation}
         for _ in range(steps):
             found = {Entailment(*row) for row in connection.value(statement, ids=[*frontier], run=run, least=threshold)}
-            frontier = {edge[end] for edge in found} - reached
+            frontier = {edge[:2][end] for edge in found} - reached
             reached, edges = reached | frontier, edges | found
     return _with_relations(connection, sorted(edges))
 

@@ -77,7 +77,7 @@ class _Twins:
 
     def targets(self, rows: Array, keys: Array) -> Array:
         """[rows, keys]: the label that each key stands for in each row's graph, or -1."""
-        return self._nodes[self._graph[rows, None], keys ^ self._flipped[rows, None]] - 1
+        return np.asarray(self._nodes[self._graph[rows, None], keys ^ self._flipped[rows, None]] - 1)
 
 
 def _round(

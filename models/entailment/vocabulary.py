@@ -64,11 +64,11 @@ class Vocabulary:
 
         It tells the sense and the role of a word, which a model that reads made-up sentences cannot see.
         """
-        premise, hypothesis = (np.array([self._index[q[i]] for q in questions], np.int64) for i in (0, 1))
+        premise, hypothesis = np.array([[self._index[text] for text in q[:2]] for q in questions], int).reshape(-1, 2).T
         straight, turned = (
             (self._objects[premise] * end[hypothesis]).sum(1) for end in (self._objects, self._subjects)
         )
-        return np.where([question.reversed for question in questions], turned, straight)
+        return np.asarray(np.where([question.reversed for question in questions], turned, straight))
 
     def overlaps_of(self, text: str) -> Array:
         """The same with each of `texts`, in the same order of arguments."""

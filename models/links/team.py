@@ -43,8 +43,8 @@ class Team(NamedTuple):
         distributed.all_reduce(flat)
         for parameter, gradient in zip(every, flat.split([parameter.numel() for parameter in every]), strict=True):
             parameter.grad = gradient.view_as(parameter)
-        for parameter in sparse:
-            parameter.grad = None if parameter.grad is None else parameter.grad.to_sparse(1)
+        for table in sparse:
+            table.grad = None if table.grad is None else table.grad.to_sparse(1)
 
     def total(self, value: float) -> float:
         if self.size == 1:
