@@ -43,7 +43,7 @@ def with_platform(command: Command) -> Command:
     def run(as_json: bool, **options: Any) -> None:
         shared = click.get_current_context().find_root().params
         _import_driver()
-        with Platform(shared["home"], Bars()) as platform:
+        with Platform(shared["home"], Bars(), shared["ray_address"]) as platform:
             command(platform, as_json or shared["as_json"], **options)
 
     return run

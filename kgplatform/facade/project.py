@@ -13,8 +13,10 @@ READING = Reading()
 
 
 class Project:
-    def __init__(self, home: Place | None = None, progress: Progress | None = None) -> None:
-        self._context = Context(Home.at(home), progress or Progress())
+    def __init__(
+        self, home: Place | None = None, progress: Progress | None = None, ray_address: str | None = None
+    ) -> None:
+        self._context = Context(Home.at(home), progress or Progress(), ray_address)
 
     def __enter__(self) -> Self:
         return self

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from kgplatform.core.home import Home
 from kgplatform.core.lexicon import Lexicon
 from kgplatform.core.progress import Progress
+from kgplatform.core.workers import HERE, Workers
 
 if TYPE_CHECKING:
     from kgplatform.core.corpus import Corpus
@@ -18,8 +19,9 @@ if TYPE_CHECKING:
 class Context:
     """A home, a listener for progress, and the things that are opened only when a job first needs them."""
 
-    def __init__(self, home: Home, progress: Progress) -> None:
+    def __init__(self, home: Home, progress: Progress, ray_address: str | None = None) -> None:
         self.home = home
+        self.ray_address = ray_address
         self.progress = progress
         self._corpus: tuple[int, Corpus] | None = None
         self._store: Connection | None = None
@@ -46,6 +48,12 @@ class Context:
         from kgplatform.loaders.lexicon import lexicon_file, read_lexicon
 
         return read_lexicon(lexicon_file(self.progress))
+
+    @cached_property
+    def workers(self) -> Workers:
+        from kgplatform.jobs.cluster import Cluster
+
+        return Cluster(self.ray_address) if self.ray_address else HERE
 
     def corpus(self) -> "Corpus":
         """The stored mentions as columns, read again only after a change."""

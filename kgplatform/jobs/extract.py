@@ -56,7 +56,7 @@ def triples_of(
     context: Context, documents: Iterable[Document], pipeline: str, left_out: Skipped, advance: Advance
 ) -> Iterator[Triple]:
     todo = (section for document in documents for section in sections_of(document, pipeline))
-    for part in parse(todo, pipeline, left_out, context.progress, advance):
+    for part in parse(context, todo, pipeline, left_out, advance):
         for text, mentions, _ in part.sentences:
             for mention in mentions:
                 subject, relation, object_, _, phrase = mention

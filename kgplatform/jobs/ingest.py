@@ -63,7 +63,7 @@ def ingest_documents(
         context.progress.step("Parsing", characters, "characters") as advance,
     ):
         todo = _unstored(context, iter(found), pipeline, report, advance)
-        write(parse(todo, pipeline, report.left_out, context.progress, advance))
+        write(parse(context, todo, pipeline, report.left_out, advance))
 
 
 def ingest_triples(

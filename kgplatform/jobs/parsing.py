@@ -1,25 +1,23 @@
-"""Extraction on every core: documents in, their parts out, in order and with little held in memory."""
+"""Extraction on every core, or on a cluster: documents in, their parts out, in order and with little held in memory."""
 
 import gc
-import os
 import signal
 import sys
-import threading
-from collections import deque
-from collections.abc import Iterable, Iterator
-from concurrent.futures import BrokenExecutor, Future
-from contextlib import suppress
-from functools import cache
-from itertools import chain, islice
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import BrokenExecutor
+from functools import cache, partial
+from itertools import chain, islice, tee
 from pathlib import Path
+from typing import Any
 
-import psutil
 from loky import cpu_count, get_reusable_executor
 
 from kgplatform.core.errors import KgpError
 from kgplatform.core.ids import content_digest
 from kgplatform.core.progress import Advance, Progress
 from kgplatform.core.records import Document, Part, Skipped
+from kgplatform.core.workers import Workers, ahead
+from kgplatform.jobs.context import Context
 from kgplatform.loaders.lexicon import lexicon_file, read_lexicon
 from kgplatform.loaders.resources import spacy_pipeline
 from kgplatform.models.extraction.extractor import RULES, Extraction, Extractor
@@ -41,30 +39,47 @@ def sections_of(document: Document, pipeline: str) -> list[Section]:
 
 
 def parse(
-    todo: Iterable[Section], pipeline: str, left_out: Skipped, progress: Progress, advance: Advance
+    context: Context, todo: Iterable[Section], pipeline: str, left_out: Skipped, advance: Advance
 ) -> Iterator[Part]:
     """Each section's part, with its sentences. What is not prose is counted in `left_out`; characters, by `advance`."""
     tasks = _tasks(todo)
     first = list(islice(tasks, min(cpu_count(), _MAX_WORKERS)))
     if not first:
         return
-    resources = (spacy_pipeline(pipeline, progress), lexicon_file(progress))
-    pool = get_reusable_executor(
-        len(first), timeout=_IDLE_SECONDS, env=_ONE_THREAD, initializer=_serve, initargs=(os.getpid(),)
-    )
-    running: deque[tuple[list[Section], Future[list[Extraction]]]] = deque()
-    try:
-        for task in chain(first, tasks):
-            running.append((task, pool.submit(_extract, [text for _, text in task], *resources)))
-            if len(running) > 8 * len(first):  # enough to keep the workers busy while a batch is written
-                yield from _finished(*running.popleft(), left_out, advance)
-        while running:
-            yield from _finished(*running.popleft(), left_out, advance)
-    except BrokenExecutor as error:
-        raise KgpError("A parsing process died, perhaps for lack of memory. Run again to resume.") from error
-    finally:
-        if running:
+    _resources(pipeline, context.progress)  # fetched here, with progress, so that local workers find them
+    workers = context.workers if context.ray_address else _Cores(len(first))
+    given, sent = tee(chain(first, tasks))
+    texts = ([text for _, text in task] for task in sent)
+    for extractions, task in zip(
+        workers.map(partial(_extract, pipeline, not context.ray_address), texts), given, strict=True
+    ):
+        for (part, text), extraction in zip(task, extractions, strict=True):
+            advance(len(text))
+            for reason, count in extraction.left_out.items():
+                left_out.add(reason, part.document.place, count)
+            yield part._replace(sentences=extraction.sentences)
+
+
+class _Cores(Workers):
+    """Processes on this machine, with one thread each."""
+
+    def __init__(self, count: int) -> None:
+        self.count = count
+
+    def map(self, work: Callable[[Any], Any], items: Iterable[Any]) -> Iterator[Any]:
+        ignoring = (signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the main process, which ends the workers
+        pool = get_reusable_executor(
+            self.count, timeout=_IDLE_SECONDS, env=_ONE_THREAD, initializer=signal.signal, initargs=ignoring
+        )
+        try:
+            # So far ahead that the workers stay busy while a batch is written
+            for future in ahead((pool.submit(work, item) for item in items), 8 * self.count):
+                yield future.result()
+        except BaseException as error:
             pool.shutdown(wait=False, kill_workers=True)
+            if isinstance(error, BrokenExecutor):
+                raise KgpError("A parsing process died, perhaps for lack of memory. Run again to resume.") from error
+            raise
 
 
 def _tasks(todo: Iterable[Section]) -> Iterator[list[Section]]:
@@ -78,37 +93,20 @@ def _tasks(todo: Iterable[Section]) -> Iterator[list[Section]]:
         yield task
 
 
-def _finished(
-    task: list[Section], future: Future[list[Extraction]], left_out: Skipped, advance: Advance
-) -> Iterator[Part]:
-    for (part, text), extraction in zip(task, future.result(), strict=True):
-        advance(len(text))
-        for reason, count in extraction.left_out.items():
-            left_out.add(reason, part.document.place, count)
-        yield part._replace(sentences=extraction.sentences)
+def _resources(pipeline: str, progress: Progress) -> tuple[str, Path]:
+    return spacy_pipeline(pipeline, progress), lexicon_file(progress)
 
 
-def _serve(parent: int) -> None:
-    """Ctrl-C is for the main process, which ends its workers. If it is killed, they end themselves."""
-
-    def follow() -> None:
-        with suppress(psutil.NoSuchProcess):
-            psutil.Process(parent).wait()
-        os._exit(1)
-
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    threading.Thread(target=follow, daemon=True).start()
-
-
-def _extract(texts: list[str], pipeline: str, lexicon: Path) -> list[Extraction]:
-    return _extractor(pipeline, lexicon).extract(texts)
+def _extract(pipeline: str, only_parses: bool, texts: list[str]) -> list[Extraction]:
+    return _extractor(pipeline, only_parses).extract(texts)
 
 
 @cache
-def _extractor(pipeline: str, lexicon: Path) -> Extractor:
-    """Runs once in each worker."""
+def _extractor(name: str, only_parses: bool) -> Extractor:
+    """Runs once in each worker. One of a cluster may go on to encode, and so keeps torch within reach."""
+    pipeline, lexicon = _resources(name, Progress())
     config = Path(pipeline, "config.cfg")
-    if config.is_file() and "transformer" not in config.read_text("utf-8"):
+    if only_parses and config.is_file() and "transformer" not in config.read_text("utf-8"):
         sys.modules.setdefault("torch", None)  # type: ignore[arg-type]  # spaCy would load it unused: 3 s and 400 MB
     extractor = Extractor(pipeline, read_lexicon(lexicon))
     gc.freeze()
