@@ -12,6 +12,7 @@ from kgplatform.core.knowledge import LABELS, Fact
 from kgplatform.core.nli_settings import NliSettings, Selection, nli_settings
 from kgplatform.core.settings import DEFAULT_NLI
 from kgplatform.evaluation.nli import moves, paired_change, scores
+from kgplatform.jobs.demo import teach
 from kgplatform.loaders.files import sources
 from kgplatform.loaders.nli import read_labelled
 from kgplatform.models.nli.checkpoint import Checkpoint
@@ -254,3 +255,10 @@ def test_the_evaluation_lists_what_a_chain_changed(trained, tmp_path):
     assert models[0]["accuracy"]["total"] < models[1]["accuracy"]["total"] == 100
     assert effect["found_in_errors"] == 1
     assert '"steps": 3' in json.dumps(effect["changed"])
+
+
+def test_the_demo_teaches_its_fact_anew_each_time(trained):
+    first, second = (teach(trained._context) for _ in "12")
+    before, after = first[-1]
+    assert first == second
+    assert (before.knowledge, after.label, after.knowledge[0].used) == ([], "neutral", True)
