@@ -46,7 +46,7 @@ def read_knowledge(file: Source) -> Iterator[Assertion]:
     for line, row in read_table(file, _COLUMNS):
         if values := cells(file, line, row, _COLUMNS, ["weight"]):
             head, relation, tail, given = values
-            if (weight := _weight(file, line, given and given.replace(",", "."))) is not None:
+            if (weight := _weight(file, line, given and concept(given).replace(",", "."))) is not None:
                 yield line, head, relation, tail, weight
 
 
