@@ -47,9 +47,10 @@ class _Kgp(click.Group):
     type=click.Path(file_okay=False, path_type=Path),
     help="The project's folder. Default: KGP_HOME, or your data folder.",
 )
+@click.option("--ray-address", metavar="HOST:PORT", help="A Ray cluster, for parsing, encoding and graph building.")
 @click.option("--json", "as_json", is_flag=True, help="Print JSON Lines only. Every command takes this too.")
 @click.version_option(package_name="kgplatform")
-def kgp(home: Path | None, as_json: bool) -> None:
+def kgp(home: Path | None, ray_address: str | None, as_json: bool) -> None:
     """Text in, scored knowledge graph in Neo4j, answers out."""
 
 

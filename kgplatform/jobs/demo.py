@@ -49,7 +49,7 @@ def demo(parent: Context, articles: int | None) -> Demo:
     """The demo has a home and a server of its own, so that its articles never mix with the user's."""
     if Address.from_environment():
         raise InputError("The demo runs on a server of its own. Unset KGP_NEO4J_URI.")
-    with closing(Context(Home(parent.home.folder("demo")), parent.progress)) as context:
+    with closing(Context(Home(parent.home.folder("demo")), parent.progress, parent.ray_address)) as context:
         return _demo(context, articles)
 
 

@@ -43,7 +43,9 @@ def local_scores(context: Context, settings: GraphSettings, model: Run | None, c
         corpus = context.corpus()
         dataset = Dataset(corpus, Labels.learnable(corpus, MIN_RELATIONS, 1), LinkSettings())
         with context.progress.step(f"Computing {settings.method}"):
-            scores = inclusion(dataset, settings.method, min(_INCLUSION.sparsity, settings.threshold or 1e-9))
+            scores = inclusion(
+                dataset, settings.method, min(_INCLUSION.sparsity, settings.threshold or 1e-9), context.workers
+            )
     graph = Graph.of_scores(dataset.labels, scores)
     if not len(graph.labels):
         raise NotTrainedError(
@@ -59,7 +61,7 @@ def global_scores(context: Context, settings: GraphSettings, local: Graph) -> Gr
     else:
         penalties = _CHAIN if settings.method.startswith("cooce") else _AUGMENTED_WALK if settings.augments else _WALK
     with context.progress.step("Applying soft constraints", ROUNDS * len(local.labels), "relations") as advance:
-        return soft_constraints(local, penalties, settings.update == "released", advance)
+        return soft_constraints(local, penalties, settings.update == "released", advance, context.workers)
 
 
 def _walked(
@@ -71,9 +73,9 @@ def _walked(
     if isinstance(predictor, Embeddings):
         with context.progress.step("Scoring links", dataset.observed.nnz, "links") as advance:
             links = link_scores(dataset, predictor.queries, predictor.tails(), augmented, k, advance)
-        return dataset, walk(links, _LEAST_WALK)
+        return dataset, walk(links, _LEAST_WALK, context.workers)
     examples = np.flatnonzero(dataset.rich[dataset.row] & ~dataset.mirrored)
     scorer = predictor.scorer(examples, np.ones(len(dataset.pair), bool))
     with context.progress.step("Walking the chain", len(examples), "mentions") as advance:
-        scores = markov_chain(dataset, scorer, examples, augmented, k, settings.alpha, advance)
+        scores = markov_chain(dataset, scorer, examples, augmented, k, settings.alpha, advance, context.workers)
     return dataset, pruned(scores, min(_CHAIN.sparsity, settings.threshold))

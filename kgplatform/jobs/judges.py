@@ -34,7 +34,7 @@ def wording(context: Context) -> Wording:
 
 
 def embedder(context: Context) -> Embed:
-    return Vectors(context.home.folder("cache"), DEFAULT_ENCODER, 0, context.progress).phrases
+    return Vectors(context.home.folder("cache"), DEFAULT_ENCODER, 0, context.progress, context.workers).phrases
 
 
 def reader(context: Context, name: str) -> Reader:

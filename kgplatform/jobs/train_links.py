@@ -103,7 +103,7 @@ def fit(
     saved = Saved(model, settings, dataset.corpus.fingerprint, dataset.labels.relations)
     cache = context.home.folder("cache") / ("" if team.leads else f"process-{team.rank}")
     progress = context.progress if team.leads else Progress()
-    predictor = saved.predictor(dataset, cache, progress)
+    predictor = saved.predictor(dataset, cache, progress, workers=context.workers)
     dev, training = dataset.examples(DEV), dataset.split == TRAIN
     sample = np.random.default_rng(0).permutation(dev)[:_DEV_EXAMPLES]
 
@@ -134,7 +134,11 @@ def load(context: Context, run: Run) -> tuple[Saved, Dataset, Predictor]:
     folder = folder_of(context, run.id)
     saved = Saved.read(folder)
     dataset = Dataset(context.corpus(), saved.labels, saved.settings)
-    return saved, dataset, saved.predictor(dataset, context.home.folder("cache"), context.progress, folder)
+    return (
+        saved,
+        dataset,
+        saved.predictor(dataset, context.home.folder("cache"), context.progress, folder, context.workers),
+    )
 
 
 def folder_of(context: Context, run_id: str) -> Path:

@@ -50,7 +50,7 @@ def _from_graph(text: str, vocabulary: Vocabulary, graph: Graph, threshold: floa
             hypothesis = labels.relations[labels.relation[other]].text
             # Dividing by frequency keeps "be" and "have" from filling every list.
             lift = weight * score / (1 + vocabulary.counts[hypothesis]) ** 0.5
-            support[hypothesis, bool(labels.flipped[label] != labels.flipped[other])] += lift  # type: ignore[assignment]
+            support[hypothesis, bool(labels.flipped[label] != labels.flipped[other])] += lift
     return [candidate for candidate, _ in support.most_common(_LOOKED_AT)]
 
 
