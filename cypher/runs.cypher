@@ -40,5 +40,8 @@ MATCH (r:Run) WHERE r.current IS NULL AND r.status <> 'unfinished'
 RETURN collect(DISTINCT r.kind);
 
 // name: counts
-RETURN COUNT { MATCH (r:Run {current: true}) MATCH ()-[:ENTAILS {run: r.id}]->() } AS entailments,
-       COUNT { MATCH (r:Run {current: true}) MATCH ()-[:PREDICTED {run: r.id}]->() } AS predictions;
+RETURN COUNT {
+  MATCH (r:Run {current: true}) MATCH ()-[e:ENTAILS {run: r.id}]->() USING INDEX e:ENTAILS(run)
+} AS entailments, COUNT {
+  MATCH (r:Run {current: true}) MATCH ()-[e:PREDICTED {run: r.id}]->() USING INDEX e:PREDICTED(run)
+} AS predictions;

@@ -2,6 +2,7 @@
 
 import json
 import os
+import signal
 import subprocess
 import sys
 from pathlib import Path
@@ -27,6 +28,7 @@ KGP = [sys.executable, "-m", "kgplatform"]
 
 
 def pytest_configure():
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # a run in the background starts with Ctrl-C ignored
     for name in [name for name in os.environ if name.startswith("KGP_") and name != "KGP_CACHE"]:
         del os.environ[name]  # never the developer's own home or server
     os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"  # as the command sets it

@@ -182,7 +182,6 @@ def test_every_statement_has_a_plan_that_scans_no_edges(built):
                 ):
                     scanning.add(f"{topic}.{name}")
     assert scanning <= {
-        "edges.all_pairs",
         "facts.recount",
         "facts.marked",
         "tables.facts",

@@ -55,7 +55,9 @@ def query_frame(context: Context, text: str, parameters: Mapping[str, Any]) -> "
     """Columns get pandas' nullable types, since one null would otherwise turn ids into rounded floats."""
     import pandas
 
-    return pandas.DataFrame(query(context, text, parameters, write=False), dtype=object).convert_dtypes()
+    found = pandas.DataFrame(query(context, text, parameters, write=False), dtype=object)
+    whole = [name for name in found if pandas.api.types.infer_dtype(found[name]) == "integer"]
+    return found.astype(dict.fromkeys(whole, "Int64")).convert_dtypes()  # which alone would go by way of floats
 
 
 def frame(context: Context, name: str, method: str | None) -> "pandas.DataFrame":

@@ -16,14 +16,15 @@ from kgplatform.models.entailment.wording import Wording
 
 _FROM_GRAPH, _FROM_WORDNET, _ALIKE = 6, 3, 6
 _LOOKED_AT = 60  # of each source, to find that many
+_BACKED = 12  # the graph speaks for so many of its best
 _EMBEDDED = 6_000  # the commonest relation texts
 _LEAST_OVERLAP = 0.02
 
 
 def propose(
     vocabulary: Vocabulary, graph: Graph, threshold: float, embed: Embed, wording: Wording
-) -> Iterator[Question]:
-    """Each premise's candidates, commonest premise first."""
+) -> Iterator[tuple[Question, bool]]:
+    """Each premise's candidates, commonest premise first, and whether the graph proposed each."""
     texts = vocabulary.texts
     vectors = unit(embed(texts[:_EMBEDDED])) if texts else np.empty((0, 0))
     for i, text in enumerate(texts):
@@ -39,7 +40,9 @@ def propose(
         for candidates, limit in sources:
             questions = filter(None, (vocabulary.question(text, *candidate) for candidate in candidates))
             found += islice((q for q in questions if q not in found and wording.plausible(q)), limit)
-        yield from found
+        yield from (
+            (question, (question.hypothesis, question.reversed) in sources[0][0][:_BACKED]) for question in found
+        )
 
 
 def _from_graph(text: str, vocabulary: Vocabulary, graph: Graph, threshold: float) -> list[tuple[str, bool]]:
@@ -51,7 +54,8 @@ def _from_graph(text: str, vocabulary: Vocabulary, graph: Graph, threshold: floa
             # Dividing by frequency keeps "be" and "have" from filling every list.
             lift = weight * score / (1 + vocabulary.counts[hypothesis]) ** 0.5
             support[hypothesis, bool(labels.flipped[label] != labels.flipped[other])] += lift
-    return [candidate for candidate, _ in support.most_common(_LOOKED_AT)]
+    whole = parse_relation(text).whole  # stakes share its pairs, and would take every place
+    return [best for best, _ in support.most_common(_LOOKED_AT) if not (whole and parse_relation(best[0]).partial)]
 
 
 def _from_wordnet(text: str, vocabulary: Vocabulary, overlaps: Array, wording: Wording) -> list[str]:

@@ -23,6 +23,7 @@ Names = Sequence[tuple[str, str]]
 Examples = Callable[[set[int]], Mapping[int, tuple[str, str]]]  # the subject and object of a fact, by relation id
 
 _ACCEPTED, _ACCEPTED_AS_BEST = 0.86, 0.6  # of any edge, and of a premise's best one to another base
+_ACCEPTED_IF_SECONDED = 0.8  # by the graph, or by an edge the other way
 _PROMISING = 0.3
 _ANSWERS = 0.7  # an answer is also checked against its sentence
 _WEIGHED_AT_ONCE, _READ_AT_ONCE = 200, 24
@@ -81,8 +82,9 @@ class Rescorer:
     careful: Reader
     examples: Examples
 
-    def edges(self, candidates: Iterable[Question], budget: int) -> Iterator[Entailment]:
-        questions = list(islice(candidates, budget))
+    def edges(self, candidates: Iterable[tuple[Question, bool]], budget: int) -> Iterator[Entailment]:
+        proposed = dict(islice(candidates, budget))
+        questions, backed = list(proposed), {question[:3] for question, by_graph in proposed.items() if by_graph}
         screened = self._weighed(questions, self.quick.read(questions, "Screening entailments")[0])
         judged = self._confirmed(_best(questions, screened)[: -(-budget // 7)])
         scores = {edge: score for edge, (score, _) in judged.items()}
@@ -93,8 +95,10 @@ class Rescorer:
         served: set[int] = set()
         for edge in sorted(final, key=lambda edge: (-final[edge], edge)):
             other_base = parse_relation(edge[0]).base != parse_relation(edge[1]).base
+            seconded = edge in backed or final.get((edge[1], edge[0], edge[2]), 0) >= _ACCEPTED
+            needed = _ACCEPTED_IF_SECONDED if seconded else _ACCEPTED
             for premise, hypothesis in self.vocabulary.typed(Question(*edge)):
-                if final[edge] >= (_ACCEPTED if premise.id in served or not other_base else _ACCEPTED_AS_BEST):
+                if final[edge] >= (needed if premise.id in served or not other_base else _ACCEPTED_AS_BEST):
                     served.update([premise.id] * other_base)
                     yield Entailment(premise.id, hypothesis.id, edge[2], final[edge], nli=judged[edge][1])
 
