@@ -3,9 +3,9 @@
     python benchmarks/graphs.py aug-mc HOME      # a built home; this replaces its cooce-aug-mc graph
     python benchmarks/graphs.py constraints [RELATIONS]
 
-The transcription uses the same trained model. As the authors' code does, it encodes a window for each mention and
-argument order, takes candidates from the batch, and sums in dictionaries. It is timed on a sample, and is not charged
-for reading the store or writing edges.
+The transcription uses the same trained model. As the authors' code does, it encodes a window in fp32 for each mention
+and argument order, takes candidates from the batch, and sums in dictionaries. It is timed on a sample, and is not
+charged for reading the store or writing edges.
 """
 
 import resource
@@ -48,25 +48,33 @@ def plain(dataset, head, encoder, examples):
     return sums
 
 
+def plain_rate(platform):
+    """The mentions to walk through; how many the transcription does in a second; and how many we encode in one."""
+    context = platform._context
+    saved, dataset, predictor = train_links.load(context, train_links.current_model(context, "cooce"))
+    mentions = np.unique(dataset.mention[dataset.rich[dataset.row]])
+    sample = np.random.default_rng(0).permutation(mentions)[:SAMPLE]
+    windowed, whole = Encoder(saved.settings.encoder, 40, training=True).eval(), Encoder(saved.settings.encoder).eval()
+    started = time.perf_counter()
+    plain(dataset, predictor.eval().head, windowed, np.flatnonzero(np.isin(dataset.mention, sample)))
+    theirs, started = len(sample) / (time.perf_counter() - started), time.perf_counter()
+    whole.mentions(dataset.corpus.contexts(sample))
+    return len(mentions), theirs, len(sample) / (time.perf_counter() - started)
+
+
 def aug_mc(home):
     with Platform(home) as platform:
         platform.query("MATCH (r:Run {kind: 'graphs', method: 'cooce-aug-mc'}) SET r.revision = -1", write=True)
         started = time.perf_counter()
         edges = platform.build_graphs(scope="local", nli_budget=0).metrics["edges"]
         seconds = time.perf_counter() - started
-        context = platform._context
-        saved, dataset, predictor = train_links.load(context, train_links.current_model(context, "cooce"))
-        mentions = np.unique(dataset.mention[dataset.rich[dataset.row]])
-        sample = np.random.default_rng(0).permutation(mentions)[:SAMPLE]
-        windowed, whole = (Encoder(saved.settings.encoder, window).eval() for window in (40, 0))
-        started = time.perf_counter()
-        plain(dataset, predictor.eval().head, windowed, np.flatnonzero(np.isin(dataset.mention, sample)))
-        theirs, started = len(sample) / (time.perf_counter() - started), time.perf_counter()
-        whole.mentions(dataset.corpus.contexts(sample))
-        encoding = (time.perf_counter() - started) / len(sample) * len(mentions)
-    print(f"{len(mentions):,} mentions, {edges:,} edges. Plain: {theirs:.0f} mentions/s")
-    for name, spent in (("with the vectors that training left", seconds), ("encoding anew", seconds + encoding)):
-        print(f"ours, {name}: {len(mentions) / spent:.0f} mentions/s, {len(mentions) / spent / theirs:.1f}x")
+        mentions, theirs, encoded = plain_rate(platform)
+    print(f"{mentions:,} mentions, {edges:,} edges. Plain: {theirs:.0f} mentions/s")
+    for name, spent in (
+        ("with the vectors that training left", seconds),
+        ("encoding anew", seconds + mentions / encoded),
+    ):
+        print(f"ours, {name}: {mentions / spent:.0f} mentions/s, {mentions / spent / theirs:.1f}x")
 
 
 def generated(count, edges=150):

@@ -8,6 +8,7 @@ MRR is filtered, over heads and tails of the validation triples. PyKEEN, if inst
 
 import sys
 import time
+from contextlib import suppress
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -114,10 +115,9 @@ def pykeen_epoch(name, triples, sizes):
                 raise TimeoutError
 
     loop = training.LCWATrainingLoop(model=model, triples_factory=factory, automatic_memory_optimization=False)
-    try:
+    with suppress(TimeoutError):
         loop.train(factory, num_epochs=1, batch_size=BATCH, label_smoothing=0.1, callbacks=Clock(), use_tqdm=False)
-    except TimeoutError:
-        return (times[-1] - times[0]) / PYKEEN_BATCHES * (len(tails_of(triples, sizes[1])) // BATCH)
+    return (times[-1] - times[0]) / (len(times) - 1) * (len(tails_of(triples, sizes[1])) // BATCH)
 
 
 @torch.no_grad()

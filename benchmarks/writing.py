@@ -38,8 +38,8 @@ STATEMENTS = {
 }
 
 
-def generate(count):
-    """Documents of sentences with two mentions each. Entities and relations follow Zipf's law."""
+def generate(count, each=2):
+    """Documents of sentences with so many mentions each. Entities and relations follow Zipf's law."""
     random, types = np.random.default_rng(0), ["person", "organization", "location", "thing"]
 
     def zipf(size, values):
@@ -52,7 +52,9 @@ def generate(count):
 
     columns = zip(zipf(count, count // 4), zipf(count, count // 20), zipf(count, count // 4), strict=True)
     mentions = [Mention(argument(s), f"relation{r}", argument(o), (13, 20)) for s, r, o in columns]
-    sentences = [Sentence(f"Sentence {i}, " + "of some length " * 8, mentions[i : i + 2]) for i in range(0, count, 2)]
+    sentences = [
+        Sentence(f"Sentence {i}, " + "of some length " * 8, mentions[i : i + each]) for i in range(0, count, each)
+    ]
     starts = range(0, len(sentences), SENTENCES_PER_DOCUMENT)
     return [
         Part(Document(f"d{i}", "", "A title"), "digest", 0, True, sentences[i : i + SENTENCES_PER_DOCUMENT])

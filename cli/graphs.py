@@ -42,6 +42,12 @@ def graphs() -> None:
 @update
 @click.option("--k", type=click.IntRange(0), default=0, help="The links that augment; 0 is the published number.")
 @click.option("--alpha", type=_SHARE, default=GraphSettings.alpha, help="COOCE's weight for unobserved links.")
+@click.option(
+    "--max-mentions",
+    type=click.IntRange(0),
+    default=GraphSettings.max_mentions,
+    help="Mentions for COOCE's walk; beyond that, the commonest relations are sampled. 0 is all.",
+)
 @click.option("--threshold", type=_SHARE, default=GraphSettings.threshold, help="The least score of an edge.")
 @click.option(
     "--nli-budget",

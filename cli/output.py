@@ -14,6 +14,7 @@ from rich.text import Text
 from kgplatform.core.values import SAFE_INTEGER, jsonable
 from kgplatform.core.values import as_dict as as_dict
 
+_MOST_RICH_ROWS, _WIDEST_ALIGNED = 1_000, 60  # rich lays out a few thousand cells a second
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 
@@ -51,6 +52,11 @@ def print_json(rows: Iterable[Any]) -> None:
 def print_table(columns: Sequence[str], rows: Iterable[Sequence[Any]], title: str | None = None) -> None:
     cells = list(rows)
     numeric = [is_numeric(row[i] for row in cells) for i in range(len(columns))]
+    if title:
+        say(f"\n{title}", "bold")
+    if len(cells) > _MOST_RICH_ROWS:
+        _print_aligned([columns, *cells], numeric)
+        return
     headers = (
         Column(Text(plain(name)), justify="right" if right else "left", overflow="fold")
         for name, right in zip(columns, numeric, strict=True)
@@ -58,9 +64,15 @@ def print_table(columns: Sequence[str], rows: Iterable[Sequence[Any]], title: st
     table = Table(*headers, box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False)
     for row in cells:
         table.add_row(*(value if isinstance(value, Text) else Text(plain(value)) for value in row))
-    if title:
-        say(f"\n{title}", "bold")
     console().print(table)
+
+
+def _print_aligned(rows: list[Sequence[Any]], numeric: list[bool]) -> None:
+    """A line for each row. One very long cell does not widen its column."""
+    texts = [[plain(value).replace("\n", "\\n") for value in row] for row in rows]
+    widths = [min(max(map(len, column)), _WIDEST_ALIGNED) for column in zip(*texts, strict=True)]
+    line = "   ".join(f"{{:{'>' if right else '<'}{width}}}" for width, right in zip(widths, numeric, strict=True))
+    sys.stdout.writelines(f"{line.format(*row).rstrip()}\n" for row in texts)
 
 
 def is_numeric(column: Iterable[Any]) -> bool:

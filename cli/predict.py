@@ -37,6 +37,7 @@ from kgplatform.core.settings import MODELS, PredictSettings
 )
 @options.nli
 @options.match
+@click.option("--touched", is_flag=True, help="Only the pairs whose mentions have changed since the last predict.")
 @options.with_platform
 def predict(platform: Platform, as_json: bool, **settings: Any) -> None:
     """Write predicted links, and score the stated facts."""

@@ -1,5 +1,4 @@
-// Reads for questions and reports. $known are entity ids; $outgoing says whether they are subjects; $others, if
-// given, limits the other end.
+// Reads for questions and reports. Of $subjects, $objects and $pairs, which hold entity ids, two are empty.
 
 // name: entities
 CALL () {
@@ -22,11 +21,16 @@ MATCH (r:Relation)
 WITH r.text AS text, sum(COUNT { (r)<-[:MENTIONS]-() }) AS mentions ORDER BY mentions DESC LIMIT 20000
 RETURN collect(text);
 
-// name: relations_of
-UNWIND $known AS id
-MATCH (e:Entity {id: id})-[f:FACT]-(other)
-WHERE (startNode(f) = e) = $outgoing AND ($others IS NULL OR other.id IN $others)
-WITH f.relation_id AS relation, count(*) AS facts
+// name: held
+CALL () {
+  UNWIND $subjects AS id MATCH (:Entity {id: id})-[f:FACT]->() RETURN f
+  UNION ALL
+  UNWIND $objects AS id MATCH (:Entity {id: id})<-[f:FACT]-() RETURN f
+  UNION ALL
+  UNWIND $pairs AS pair MATCH (s:Entity {id: pair[0]}), (o:Entity {id: pair[1]}) USING INDEX s:Entity(id) USING INDEX o:Entity(id)
+  WITH s, o MATCH (s)-[f:FACT]->(o) RETURN f
+}
+WITH f.relation_id AS relation, collect(f.id) AS facts
 MATCH (r:Relation {id: relation})
 RETURN collect([r.id, r.text, r.subject_type, r.object_type, facts]);
 
@@ -36,33 +40,41 @@ WITH p.text AS premise, e.reversed AS reversed, max(e.score) AS score
 RETURN collect([premise, reversed, score]);
 
 // name: facts
-UNWIND $known AS id
-MATCH (e:Entity {id: id})-[f:FACT]-(other)
-WHERE (startNode(f) = e) = $outgoing AND ($others IS NULL OR other.id IN $others)
-  AND ($scores IS NULL OR $scores[f.relation] IS NOT NULL)
-WITH f ORDER BY $scores[f.relation] DESC, coalesce(f.date, date('0001-01-01')) DESC, f.id LIMIT $limit
-CALL (f) {
-  MATCH (s)-[m:MENTIONS {fact: f.id}]->() USING INDEX m:MENTIONS(fact)
+UNWIND $groups AS group
+UNWIND group[1] AS id
+MATCH (subject)-[f:FACT {id: id}]->(object) USING INDEX f:FACT(id)
+WITH subject, f, object, id, group[0] AS score
+ORDER BY score DESC, coalesce(f.date, date('0001-01-01')) DESC, id LIMIT $limit
+CALL (id) {
+  MATCH (s)-[m:MENTIONS {fact: id}]->() USING INDEX m:MENTIONS(fact)
   RETURN s, m ORDER BY coalesce(m.date, date('0001-01-01')) DESC, s.id LIMIT 1
 }
-MATCH (d:Document)-[:CONTAINS]->(s)
-RETURN startNode(f).name AS subject, f.relation AS relation, endNode(f).name AS object,
-       coalesce($scores[f.relation], 1.0) AS score,
-       [s.text, m.subject, f.relation, m.object, m.spans + [m.start, m.end]] AS evidence, m.date AS date, d.id AS document;
+MATCH (d)-[:CONTAINS]->(s)
+RETURN collect([
+  subject.name, f.relation, object.name, score,
+  [s.text, m.subject, f.relation, m.object, m.spans + [m.start, m.end]], toString(m.date), d.id
+]);
 
 // name: predictions
 MATCH (run:Run {kind: 'predict', current: true})
-UNWIND $known AS id
-MATCH (e:Entity {id: id})-[p:PREDICTED]-(other) USING INDEX e:Entity(id)
-WHERE p.run = run.id AND (startNode(p) = e) = $outgoing AND ($others IS NULL OR other.id IN $others)
-  AND ($text IS NULL OR p.relation = $text)
+CALL () {
+  UNWIND $subjects AS id MATCH (:Entity {id: id})-[p:PREDICTED]->() RETURN p
+  UNION ALL
+  UNWIND $objects AS id MATCH (:Entity {id: id})<-[p:PREDICTED]-() RETURN p
+  UNION ALL
+  UNWIND $pairs AS pair MATCH (s:Entity {id: pair[0]}), (o:Entity {id: pair[1]}) USING INDEX s:Entity(id) USING INDEX o:Entity(id)
+  WITH s, o MATCH (s)-[p:PREDICTED]->(o) RETURN p
+}
+WITH p WHERE ($text IS NULL OR p.relation = $text) AND p.run = run.id
 CALL (p) {
-  MATCH (d:Document)-[:CONTAINS]->(s:Sentence {id: p.sentence})-[m:MENTIONS]->(r) WHERE m.fact = p.fact
+  MATCH (d)-[:CONTAINS]->(s:Sentence {id: p.sentence})-[m:MENTIONS]->(r) WHERE m.fact = p.fact
   RETURN d, s, m, r LIMIT 1
 }
-RETURN startNode(p).name AS subject, p.relation AS relation, endNode(p).name AS object, p.score AS score,
-       [s.text, m.subject, r.text, m.object, m.spans + [m.start, m.end]] AS evidence, m.date AS date, d.id AS document
-ORDER BY score DESC, subject, object;
+WITH p, d, s, m, r, startNode(p).name AS subject, endNode(p).name AS object ORDER BY p.score DESC, subject, object
+RETURN collect([
+  subject, p.relation, object, p.score,
+  [s.text, m.subject, r.text, m.object, m.spans + [m.start, m.end]], toString(m.date), d.id
+]);
 
 // name: busiest
 // The organizations that stand in a relation to most others.

@@ -1,18 +1,25 @@
 // Bulk reads for the models. Collected columns come six times as fast as a record for each row.
 
 // name: relations
-MATCH (r:Relation)
-RETURN collect([r.id, r.text, r.subject_type, r.object_type, COUNT { (r)<-[:MENTIONS]-() }]);
+MATCH (r:Relation) WHERE r.id >= $least
+WITH r ORDER BY r.id LIMIT $limit
+RETURN collect([r.id, r.text, r.subject_type, r.object_type]);
+
+// name: extent
+RETURN COUNT { ()-[:MENTIONS]->() } AS mentions,
+       head(COLLECT { MATCH ()-[m:MENTIONS]->() RETURN max(id(m)) }) AS last_mention,
+       head(COLLECT { MATCH ()-[f:FACT]->() RETURN max(id(f)) }) AS last_fact;
 
 // name: mentions
-UNWIND $ids AS id
-MATCH (:Relation {id: id})<-[m:MENTIONS]-(s)
-RETURN collect(m.fact) AS fact, collect(id) AS relation, collect(s.id) AS sentence, collect(m.wording) AS wording,
+// A page is a range of the server's own ids, which follow the order on disk. Any other order thrashes its cache.
+UNWIND range($low, $high - 1) AS place
+MATCH (s)-[m:MENTIONS]->(r) WHERE id(m) = place
+RETURN collect(m.fact) AS fact, collect(r.id) AS relation, collect(s.id) AS sentence, collect(m.wording) AS wording,
        collect(coalesce(m.start, -1)) AS start, collect(coalesce(m.end, -1)) AS end;
 
 // name: facts
-UNWIND $ids AS id
-MATCH (s)-[f:FACT {relation_id: id}]->(o) USING INDEX f:FACT(relation_id)
+UNWIND range($low, $high - 1) AS place
+MATCH (s)-[f:FACT]->(o) WHERE id(f) = place
 RETURN collect(f.id) AS id, collect(s.id) AS subject, collect(o.id) AS object;
 
 // name: sentence_texts

@@ -16,6 +16,10 @@ MATCH (b:Entity {id: pair[1]})
 MATCH (a)-[p:PREDICTED]-(b) WHERE p.run = $run
 DELETE p;
 
+// name: links
+MATCH (s)-[p:PREDICTED {run: $run}]->(o) USING INDEX p:PREDICTED(run)
+RETURN [collect(s.id), collect(o.id), collect(p.relation_id)];
+
 // name: fact_scores
 UNWIND $rows AS row
 MATCH ()-[f:FACT {id: row[0]}]->() USING INDEX f:FACT(id)

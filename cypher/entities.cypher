@@ -44,19 +44,19 @@ WITH e LIMIT $limit
 RETURN collect(DISTINCT e.family);
 
 // name: spellings
-// Each entity of the families, with how often its mentions spell and type it in each way.
+// Each entity of the families, with how often its mentions spell and type it in each way, and under which type they hang.
 UNWIND $families AS family
 MATCH (e:Entity {family: family})
 CALL (e) {
   CALL (e) {
-    MATCH (e)-[f:FACT]->() MATCH ()-[m:MENTIONS {fact: f.id}]->() USING INDEX m:MENTIONS(fact)
-    RETURN m.subject AS text, m.subject_type AS type, m.subject_kind AS kind
+    MATCH (e)-[f:FACT]->() WITH f.id AS fact MATCH ()-[m:MENTIONS {fact: fact}]->(r) USING INDEX m:MENTIONS(fact)
+    RETURN m.subject AS text, m.subject_type AS type, m.subject_kind AS kind, r.subject_type AS hung
     UNION ALL
-    MATCH (e)<-[f:FACT]-() MATCH ()-[m:MENTIONS {fact: f.id}]->() USING INDEX m:MENTIONS(fact)
-    RETURN m.object AS text, m.object_type AS type, m.object_kind AS kind
+    MATCH (e)<-[f:FACT]-() WITH f.id AS fact MATCH ()-[m:MENTIONS {fact: fact}]->(r) USING INDEX m:MENTIONS(fact)
+    RETURN m.object AS text, m.object_type AS type, m.object_kind AS kind, r.object_type AS hung
   }
-  WITH text, type, kind, count(*) AS count
-  RETURN collect([text, type, kind, count]) AS spellings
+  WITH text, type, kind, hung, count(*) AS count
+  RETURN collect([text, type, kind, hung, count]) AS spellings
 }
 RETURN collect([e.id, e.name, e.type, e.keys, spellings]);
 

@@ -13,18 +13,27 @@ CREATE (s)-[:MENTIONS {
   subject: m[7], subject_type: m[8], subject_kind: m[9], object: m[10], object_type: m[11], object_kind: m[12]
 }]->(r);
 
-// name: take
-// Deletes the mentions that spell a host entity in one of the given ways, and returns them.
+// name: spelling
+// The mentions that spell a host entity in one of the given ways.
 UNWIND $hosts AS host
 MATCH (e:Entity {id: host.id})-[f:FACT]-()
-MATCH (s)-[m:MENTIONS {fact: f.id}]->(r) USING INDEX m:MENTIONS(fact)
-WHERE (startNode(f) = e AND m.subject IN host.texts) OR (endNode(f) = e AND m.object IN host.texts)
-WITH DISTINCT s, m, r, f
-WITH collect(m) AS mentions, collect(DISTINCT f) AS facts, collect({
-  sentence: s.id, wording: m.wording, date: m.date, relation: r.text, start: m.start, end: m.end, spans: m.spans,
-  subject: [m.subject, m.subject_type, m.subject_kind], object: [m.object, m.object_type, m.object_kind],
-  entities: [e IN [startNode(f), endNode(f)] | [e.id, e.name, e.type]]
-}) AS taken
+WITH host.texts AS texts, f.id AS fact, startNode(f) = e AS first, endNode(f) = e AS second
+MATCH ()-[m:MENTIONS {fact: fact}]->() USING INDEX m:MENTIONS(fact)
+WHERE (first AND m.subject IN texts) OR (second AND m.object IN texts)
+WITH DISTINCT id(m) AS place ORDER BY place
+RETURN collect(place);
+
+// name: take
+// Deletes mentions, and returns them.
+UNWIND $places AS place
+MATCH (s)-[m:MENTIONS]->(r) WHERE id(m) = place
+WITH s, m, r, m.fact AS fact
+MATCH (subject)-[f:FACT {id: fact}]->(object) USING INDEX f:FACT(id)
+WITH collect(m) AS mentions, collect(DISTINCT f) AS facts, collect([
+  [s.id, m.wording, m.date, [m.subject, m.subject_type, m.subject_kind], r.text,
+   [m.object, m.object_type, m.object_kind], m.start, m.end, m.spans],
+  [subject.id, subject.name, subject.type], [object.id, object.name, object.type]
+]) AS taken
 FOREACH (f IN facts | SET f.dirty = true)
 FOREACH (m IN mentions | DELETE m)
 RETURN taken;

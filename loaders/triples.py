@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Callable, Iterator
+from functools import lru_cache
 
 from kgplatform.core.entities import Alias
 from kgplatform.core.errors import InputError
@@ -16,6 +17,7 @@ from kgplatform.loaders.tables import cells, column_name, read_table
 
 _TRIPLE = ["subject|head", "relation|predicate", "object|tail"]
 _OPTIONAL = ["sentence", "subject_type", "object_type", "date", "relation_phrase"]
+_WORD = re.compile(r"\w+")
 
 
 def read_triples(source: Source, lexicon: Callable[[], Lexicon]) -> Iterator[Sentence]:
@@ -28,11 +30,12 @@ def read_triples(source: Source, lexicon: Callable[[], Lexicon]) -> Iterator[Sen
         elif values := cells(source, line, row, _TRIPLE, _OPTIONAL):
             subject, relation, object_, text, subject_type, object_type, day, phrase = values
             relation = " ".join(relation.split())
+            first, second = _find(subject, text), _find(object_, text)
             mention = Mention(
-                Argument(subject, _type(subject_type), GIVEN, _find(subject, text)),
+                Argument(subject, _type(subject_type), GIVEN, first),
                 relation,
-                Argument(object_, _type(object_type), GIVEN, _find(object_, text)),
-                _find(phrase or relation, text) or _between(_find(subject, text), _find(object_, text), text),
+                Argument(object_, _type(object_type), GIVEN, second),
+                _find(phrase or relation, text) or _between(first, second, text),
             )
             sentence = Sentence(text, [mention], dates.read(day, line))
         else:
@@ -68,14 +71,24 @@ def _is_too_long(mention: Mention) -> bool:
     return subject or object_ or len(mention.relation) > MAX_NAME
 
 
+@lru_cache(maxsize=4096)
 def _type(text: str | None) -> str:
     """The first level of a type, so that FIGER's `/person/artist` is `person`."""
     return column_name(unicodedata.normalize("NFKC", text or "").strip("/.").split("/")[0]) or UNTYPED
 
 
 def _find(words: str, sentence: str | None) -> Span | None:
-    match = sentence and re.search(rf"(?<!\w){re.escape(words)}\w*", sentence, re.IGNORECASE)
-    return match.span() if match else None
+    """Where the words first start a word, in any case, and on to that word's end. A pattern each would be slow."""
+    words, sentence, at = _lower(words), _lower(sentence or ""), -1
+    while (at := sentence.find(words, at + 1)) >= 0:
+        if not (at and _WORD.match(sentence, at - 1)):
+            rest = _WORD.match(sentence, at + len(words))
+            return at, rest.end() if rest else at + len(words)
+    return None
+
+
+def _lower(text: str) -> str:
+    return text.replace("İ", "i").lower()  # the one letter that would become two, and shift the offsets
 
 
 def _between(first: Span | None, second: Span | None, sentence: str | None) -> Span | None:

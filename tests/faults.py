@@ -25,8 +25,7 @@ _PROCESSES = multiprocessing.get_context("forkserver")
 _PROCESSES.set_forkserver_preload([__name__, "kgplatform.jobs.predict", "torch._dynamo", "transformers.modeling_utils"])
 _SMALL_BATCHES = {  # so that a small corpus is written in many transactions
     "kgplatform.jobs.ingest.BATCH_SENTENCES": 20,
-    "kgplatform.store.edges._BATCH": 5,
-    "kgplatform.store.knowledge._BATCH": 5,
+    "kgplatform.core.streams._BATCH": 5,
 }
 
 

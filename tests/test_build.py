@@ -174,6 +174,27 @@ def test_new_documents_are_scored_without_training_and_leave_with_their_predicti
     assert built.status().stale == []
 
 
+def test_touched_pairs_are_brought_up_to_date_and_no_others(built, tmp_path):
+    before = predicted(built)
+    path = write_records(tmp_path / "new.jsonl", [{"id": "new", "text": "Northwind Corp acquired Southgate Corp."}])
+    for _ in range(2):  # the second time, the mentions end as they were, but their links have gone
+        built.ingest_text(path)
+        [row] = invoke(built.home, "predict", "--touched", "--json").rows
+        assert row["pairs"] == 1
+        assert before < predicted(built) and ("Northwind Corp", "buy", "Southgate Corp") in predicted(built)
+        assert "up to date" in invoke(built.home, "predict", "--touched").stderr
+        assert {"links default", "graphs cooce-aug-mc"} <= set(built.status().stale)
+        built.remove("new")
+    planned = {"id": "new", "text": "Quillon Corp agreed to sell Marlow Foods Inc."}
+    built.ingest_text(write_records(path, [planned]))
+    built.predict(touched=True)
+    assert predicted(built) == {link for link in before if set(link[::2]) != {"Quillon Corp", "Marlow Foods Inc"}}
+    assert "Give one" in invoke(built.home, "predict", "--touched", "--match", "RETURN 1, 2", status=1).stderr
+    built.remove("new")
+    built.build(built.news, preset="cpu")
+    assert predicted(built) == before
+
+
 def test_the_whole_table(built):
     result = invoke(built.home, "eval", "links", "--all", "--json")
     assert [row["model"] for row in result.rows] == [

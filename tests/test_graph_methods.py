@@ -25,8 +25,10 @@ from kgplatform.models.entailment.inclusion import inclusion
 from kgplatform.models.entailment.structure import clusters
 from kgplatform.models.entailment.transitivity import soft_transitivity
 from kgplatform.models.entailment.walks import link_scores, walk
+from kgplatform.models.links import dataset as datasets
 from kgplatform.models.links.embeddings import ConvE, Embeddings, TuckER
 from kgplatform.models.links.labels import Labels
+from kgplatform.models.links.top import top_columns
 
 from .corpora import dataset_of, grouped, label_of
 
@@ -285,10 +287,25 @@ def test_batch_size_and_order_change_scores_only_by_rounding(monkeypatch):
         return [soft_constraints(graph, Penalties(0.01, 1.5, 0.3)).scores.toarray() for graph in graphs]
 
     before = scores(random_triples(0))
-    for module, name in ((chain, "_BATCH"), (matrices, "_ROWS"), (constraints, "_ROWS")):
+    for module, name in ((chain, "_PIECE"), (datasets, "_BATCH"), (matrices, "_ROWS"), (constraints, "_ROWS")):
         monkeypatch.setattr(module, name, 3)
     for one, other in zip(before, scores(random_triples(0)[::-1]), strict=True):
         assert one == pytest.approx(other, abs=1e-5)
+
+
+def test_a_large_graph_keeps_each_premises_best_edges(monkeypatch):
+    dataset = dataset_of([(1, text, 1001) for text in "abcd"])
+    scores = np.array([[4, 3, 2, 1], [1, 2, 3, 4], [1, 4, 3, 2], [3, 1, 2, 4]], np.float32)
+    monkeypatch.setattr(matrices, "_EDGES", 8)
+    monkeypatch.setattr(matrices, "_LEAST_PER_PREMISE", 1)
+    found = markov_chain(dataset, lambda _, some: scores[dataset.label[some]], np.arange(4), np.ones(1, bool), 0, 0.5)
+    assert found.toarray() == pytest.approx(scores * (scores > 2) / 10)
+
+
+@given(st.integers(1, 3000), st.integers(1, 7))
+def test_the_top_columns_are_those_of_a_sort(columns, k):
+    scores = np.random.default_rng(columns).random((3, columns))
+    assert np.sort(top_columns(scores, k)).tolist() == np.sort(np.argsort(-scores)[:, :k]).tolist()
 
 
 def test_a_graph_is_saved_whole(tmp_path):

@@ -1,5 +1,6 @@
 """The link predictors, on corpora made in memory."""
 
+from collections import Counter
 from copy import deepcopy
 from dataclasses import replace
 
@@ -144,7 +145,8 @@ def test_hiding_a_relation_hides_every_sentence_that_states_it():
     visible = {target: set(own[hidden.columns[hidden.queries == i]]) for i, target in enumerate(hidden.target)}
     visit, like, leave = (label_of(dataset, text) for text in ("visit", "like", "leave"))
     assert visible == {visit: {leave}, like: {leave}, leave: {visit, like}}
-    assert ((hidden.scores(dataset, np.ones((3, 3))) >= 0).sum(1) == 1).all()  # the known relations are filtered
+    scores = hidden.scores(dataset, lambda *_: np.ones((3, 3)))
+    assert ((scores >= 0).sum(1) == 1).all()  # the known relations are filtered
 
 
 @pytest.mark.parametrize("kind", [ConvE, TuckER])
@@ -208,6 +210,36 @@ def test_a_sparse_corpus_says_what_it_lacks():
 def test_the_split_of_a_pair_stays_as_the_corpus_grows():
     small, large = (dataset_of(grouped(pairs)) for pairs in (100, 240))
     assert set(small.pair[small.split == DEV]) == set(large.pair[large.split == DEV]) & set(small.pair) != set()
+
+
+def test_a_sample_thins_the_commonest_relations_in_any_order_of_loading():
+    triples = [(i, text, 1001, i) for text, count in (("visit", 20), ("like", 5), ("leave", 2)) for i in range(count)]
+
+    def sample(rows, most):
+        dataset = dataset_of(rows)
+        mentions = dataset.mention[dataset.sampled(np.arange(len(rows)), most)]
+        return {
+            (dataset.corpus.relations[dataset.corpus.relation[m]].text, dataset.corpus.subject[m]) for m in mentions
+        }
+
+    assert Counter(text for text, _ in sample(triples, 10)) == {"visit": 4, "like": 4, "leave": 2}
+    assert sample(triples, 10) == sample(triples[::-1], 10)
+    assert [len(sample(triples, most)) for most in (1, 27, 0)] == [3, 27, 27]
+
+
+def test_scoring_within_a_budget_takes_whole_pairs_and_no_hub():
+    dataset = dataset_of([(i, text, 1001) for i in range(200) for text in ["visit", "like"] * (1 if i else 100)])
+    every = np.arange(len(dataset.row))
+    assert len(dataset.affordable(every, 2 * len(every))) == len(every)
+    assert list(Counter(dataset.row[dataset.affordable(every, 400)]).values()) == [2] * 100
+
+
+def test_cooce_learns_from_a_sample_with_sparse_steps(cache, tmp_path, monkeypatch):
+    monkeypatch.setattr("kgplatform.models.links.heads._LARGE_TABLE", 4)
+    dataset, predictor = trained("cooce", corpus_of(grouped()), cache, tmp_path, max_mentions=200)
+    assert (len(set(dataset.mention[dataset.examples(TRAIN)])), len(predictor.sparse_tables())) == (200, 1)
+    test = dataset.examples(TEST)
+    assert np.nanmean(mention_precisions(dataset, predictor.scorer(test, None), test)[1]) > 0.5
 
 
 def test_the_paper_preset():

@@ -12,6 +12,7 @@ from pathlib import Path
 import pytest
 
 from kgplatform import Platform, Progress
+from kgplatform.cli.output import print_table
 from kgplatform.cli.progress import Bars
 
 from .conftest import ROOT, write_records
@@ -100,3 +101,12 @@ def test_every_link_of_the_manual_leads_somewhere():
     for page in [ROOT / "README.md", *(ROOT / "docs").glob("*.md")]:
         for target in re.findall(r"\]\(([\w./-]+)(?:#[\w-]+)?\)", page.read_text()):
             assert (page.parent / target).exists(), f"{page.name}: {target}"
+
+
+def test_a_long_table_has_a_plain_line_for_each_row(capsys):
+    print_table(["name", "count"], [("[bold]{0}\n\x1b", 5), *(("a", 1000 + i) for i in range(1000))])
+    lines = capsys.readouterr().out.splitlines()
+    assert (len(lines), lines[:3]) == (
+        1002,
+        ["name              count", "[bold]{0}\\n\\x1b       5", "a                 1,000"],
+    )

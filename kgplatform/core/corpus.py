@@ -89,6 +89,6 @@ def positions(keys: Array, wanted: Array) -> Array:
     """Where each wanted value stands among the distinct `keys`, or -1."""
     if not len(keys):
         return np.full(len(wanted), -1)
-    order = np.argsort(keys)
-    found = order[np.minimum(np.searchsorted(keys, wanted, sorter=order), len(keys) - 1)]
+    order, by_value, found = np.argsort(keys), np.argsort(wanted), np.empty(len(wanted), np.int64)
+    found[by_value] = order[np.minimum(keys[order].searchsorted(wanted[by_value]), len(keys) - 1)]  # sorted is quicker
     return np.where(keys[found] == wanted, found, -1)

@@ -23,7 +23,7 @@ _DOUBLED = re.compile(r"(.+([^aeiou]))\2(?:ed|ing|er|est|es)")
 _PARTICIPLE_FORM = re.compile(r"(en|[wr]n|one|un[gk]?|um|ain)$")
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Lexicon:
     verbs: frozenset[str]
     adjectives: frozenset[str]

@@ -54,13 +54,17 @@ class GraphSettings(Checked):
     update: str = "objective"  # of the soft constraints: as their objective has it, or their released code
     k: int = 0  # the best-scoring links that augment each mention or subject; 0 is the method's published number
     alpha: float = 0.5  # COOCE's weight for those that were not observed
+    max_mentions: int = 1_000_000  # that COOCE's walk goes through; 0 is all
     threshold: float = 0.001  # the paper's delta: the least score of an edge
     match: str | None = None  # Cypher that returns the entity pairs to augment
     nli: str = DEFAULT_NLI
     confirm: str | None = None  # the model with the last word: CAREFUL_NLI after the default `nli`, or else `nli`
     nli_budget: int = 10_000  # pairs of relations for `nli` to screen; 0 keeps the method's own scores
 
-    RANGES: ClassVar = {"k": (0, LARGE), "alpha": (0, 1), "threshold": (0, 1), "nli_budget": (0, LARGE)}
+    RANGES: ClassVar = {
+        **dict.fromkeys(["k", "max_mentions", "nli_budget"], (0, LARGE)),
+        **dict.fromkeys(["alpha", "threshold"], (0, 1)),
+    }
     CHOICES: ClassVar = {"method": GRAPH_METHODS, "scope": ("local", "global"), "update": ("objective", "released")}
 
     @property
@@ -89,6 +93,7 @@ class LinkSettings(Checked):
     min_pairs: int = 3  # such pairs that a relation needs, to be predicted
     held_out: float = 0.1  # share of the pairs for dev, and again for test
     seed: int = 0
+    max_mentions: int = 0  # to train on; 0 is all
     # The encoder
     encoder: str = DEFAULT_ENCODER
     fine_tune: bool = False
@@ -108,7 +113,7 @@ class LinkSettings(Checked):
     bf16: bool = True  # where the hardware has it
 
     RANGES: ClassVar = {
-        **dict.fromkeys(["seed", "negatives", "tuned_layers"], (0, LARGE)),
+        **dict.fromkeys(["seed", "max_mentions", "negatives", "tuned_layers"], (0, LARGE)),
         **dict.fromkeys(["rate", "encoder_rate"], (1e-9, 1)),
         **{"held_out": (0.001, 0.4), "dropout": (0, 0.9), "window": (0, 512)},
     }
@@ -123,7 +128,7 @@ _FOR_MODEL: dict[str, dict[str, Any]] = {
     "tucker": {"width": 200, "rate": 5e-4, "batch_size": 128, "epochs": 500, "patience": 3},
 }
 _FOR_PRESET: dict[str, dict[str, Any]] = {
-    "cpu": {"tuned_layers": 1},
+    "cpu": {"tuned_layers": 1, "max_mentions": 400_000},
     "gpu": {"encoder": _BERT, "fine_tune": True, "encoder_rate": 2e-5, "rate": 2e-3, "epochs": 4},
     "paper": {"encoder": _BERT, "fine_tune": True, "window": 40, "encoder_rate": 1e-6, "rate": 1e-4}
     | {"batch_size": 64, "negatives": 0, "epochs": 10, "patience": 10, "dropout": 0.1},

@@ -1,6 +1,5 @@
 """Where independent pieces of work are done."""
 
-from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from typing import TypeVar
 
@@ -19,13 +18,3 @@ class Workers:
 
 
 HERE = Workers()
-
-
-def ahead(started: Iterable[_Item], count: int) -> Iterator[_Item]:
-    """The same items, each given only once so many later ones have been started too."""
-    waiting: deque[_Item] = deque()
-    for item in started:
-        waiting.append(item)
-        if len(waiting) > count:
-            yield waiting.popleft()
-    yield from waiting

@@ -34,11 +34,14 @@ class Links(Project):
 
         return adopt(self._context, Path(folder))
 
-    def predict(self, **settings: Any) -> Run:
-        """Write PREDICTED edges, and `score` on FACT edges. The settings are those of `PredictSettings`."""
+    def predict(self, *, touched: bool = False, **settings: Any) -> Run:
+        """Write PREDICTED edges, and `score` on FACT edges. The settings are those of `PredictSettings`.
+
+        With `touched`, only the pairs whose mentions have changed since the last prediction are read again.
+        """
         from kgplatform.jobs.predict import predict
 
-        return predict(self._context, PredictSettings().changed(settings))
+        return predict(self._context, PredictSettings().changed(settings), touched)
 
     def evaluate_links(self, everything: bool = False, preset: str | None = None, **settings: Any) -> LinkReport:
         """Score frequency, COOCE and the default model on held-out pairs; with `everything`, all of Table 1."""

@@ -4,19 +4,21 @@ import datetime
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from difflib import get_close_matches
+from heapq import merge
+from itertools import chain, repeat
 from typing import NamedTuple
 
-from kgplatform.core.corpus import TypedRelation
 from kgplatform.core.errors import InputError
 from kgplatform.core.phrases import normal_form
 from kgplatform.core.questions import Question
 from kgplatform.core.relation import may_lead_to, parse_relation
 from kgplatform.core.statements import against_evidence
 from kgplatform.jobs.context import Context
+from kgplatform.jobs.holdings import holdings
 from kgplatform.store import answers
 from kgplatform.store.answers import Link, Side
 from kgplatform.store.connection import Connection
-from kgplatform.store.runs import current_run
+from kgplatform.store.runs import current_run, revision
 
 UNKNOWN = "?"
 _KINDS = ("stated", "entailed", "predicted")
@@ -52,7 +54,7 @@ def ask(context: Context, subject: str, relation: str, object_: str, limit: int,
     store, found = context.store, Answers()
     side = Side(*(None if name == UNKNOWN else answers.find_entities(store, name) for name in (subject, object_)))
     for name, ids in zip((subject, object_), side, strict=True):
-        if ids == []:
+        if ids == ():
             found.notes.append(_unknown("entity", name, answers.near_entities(store, name)))
     if found.notes:
         return found
@@ -75,7 +77,8 @@ def unknown_relation(store: Connection, spellings: list[str]) -> list[str]:
 
 def _between(store: Connection, side: Side, limit: int) -> list[Answer]:
     sides = (side, side.turned())
-    stated = [_answer(link, "stated") for way in sides for link in answers.facts(store, way, None)]
+    held = ((1.0, ids) for way in set(sides) for ids in answers.held(store, way).values())
+    stated = [_answer(link, "stated") for link in answers.facts(store, held)]
     known = {row[:3] for row in stated}
     predicted = [link for way in sides for link in answers.predictions(store, way, None) if link[:3] not in known]
     return stated + [_answer(link, "predicted") for link in predicted[:limit]]
@@ -87,61 +90,60 @@ class _Question:
     def __init__(self, context: Context, side: Side, phrase: str, nli: str | None) -> None:
         self._context, self._store, self._lexicon, self._nli = context, context.store, context.lexicon, nli
         self.text, passive = normal_form(phrase, self._lexicon)
-        self._as_typed = (phrase, passive)
-        forward = side.turned() if passive else side
-        self._sides = {False: forward, True: forward.turned()}
+        self._forward = forward = side.turned() if passive else side
+        seen = revision(self._store)
+        self._held = {
+            turned: holdings(self._store, seen, way, self._lexicon)
+            for turned, way in ((False, forward), (True, forward.turned()))
+        }
 
     def answers(self, limit: int) -> list[Answer]:
-        held = {
-            (relation, turned): count
-            for turned, side in self._sides.items()
-            for relation, count in answers.relations_of(self._store, side).items()
+        same = {
+            (text, turned): 1.0
+            for turned, held in self._held.items()
+            for text in held.spellings.get((self.text, turned), ())
         }
-        same = {(relation.text, turned): 1.0 for relation, turned in held if self._is_asked(relation.text, turned)}
         found = {_pair(link, turned): _answer(link, "stated") for link, turned in self._facts(same, None)}
         if limit:
-            room, asked = len(found) + limit, parse_relation(self.text)
-            others = [
-                (relation, turned)
-                for relation, turned in sorted(held, key=lambda key: (-held[key], key))
-                if (relation.text, turned) not in same and may_lead_to(parse_relation(relation.text), asked)
-            ]
-            facts = self._facts(self._premises(others), len(found) + limit * _CHECKS_PER_ANSWER)
+            room = len(found) + limit
+            facts = self._facts(self._premises(same), len(found) + limit * _CHECKS_PER_ANSWER)
             waiting = [fact for fact in facts if _pair(*fact) not in found][: limit * _CHECKS_PER_ANSWER]
             while waiting and (lacking := room - len(found)):  # a sentence is read only while an answer is lacking
                 for row in self._checked(waiting[:lacking]):
                     found.setdefault((row.subject, row.object), row)
                 waiting = [fact for fact in waiting[lacking:] if _pair(*fact) not in found]
-            for link in answers.predictions(self._store, self._sides[False], self.text) if len(found) < room else ():
+            for link in answers.predictions(self._store, self._forward, self.text) if len(found) < room else ():
                 if len(found) < room:
                     found.setdefault((link.subject, link.object), _answer(link, "predicted"))
         return list(found.values())
 
-    def _is_asked(self, text: str, turned: bool) -> bool:
-        """The user's own triples may have an inflected relation too."""
-        return (text, turned) == self._as_typed or normal_form(text, self._lexicon) == (self.text, turned)
-
     def _facts(self, scores: Mapping[_Key, float], limit: int | None) -> list[tuple[Link, bool]]:
         """The facts of the given relations, best first, each with its relation's score."""
         found = []
-        for turned, side in self._sides.items():
-            if texts := {text: score for (text, against), score in scores.items() if against == turned}:
-                found += [(link, turned) for link in answers.facts(self._store, side, texts, limit)]
+        for turned, held in self._held.items():
+            if scored := [(score, held.facts[text]) for (text, against), score in scores.items() if against == turned]:
+                found += [(link, turned) for link in answers.facts(self._store, scored, limit)]
         return sorted(found, key=lambda fact: -fact[0].score)
 
-    def _premises(self, held: list[tuple[TypedRelation, bool]]) -> dict[_Key, float]:
-        """How surely each of the entity's relations entails the one asked: by the graph, or else by the NLI model."""
-        graph, texts = current_run(self._store, "graphs"), {relation.text for relation, _ in held}
+    def _premises(self, stated: Mapping[_Key, float]) -> dict[_Key, float]:
+        """How surely the entity's other relations entail the one asked: by the graph, or else by the NLI model."""
+        graph, asked = current_run(self._store, "graphs"), parse_relation(self.text)
+
+        def may_lead(key: _Key) -> bool:
+            return key not in stated and may_lead_to(parse_relation(key[0]), asked)
+
         edges = answers.premises_of(self._store, graph.id, self.text) if graph else {}
-        scores = {key: score for key, score in edges.items() if key[0] in texts}
-        questions: dict[_Key, Question] = {}
-        for relation, turned in held:
-            if (relation.text, turned) not in scores:
-                questions.setdefault((relation.text, turned), Question(relation.text, self.text, turned, relation[2:]))
-        if self._nli and questions:
+        scores = {key: score for key, score in edges.items() if key[0] in self._held[key[1]].facts and may_lead(key)}
+        ranked = merge(*(zip(held.commonest, repeat(turned)) for turned, held in self._held.items()))
+        questions = (
+            Question(text, self.text, turned, types)
+            for (_, text, types), turned in ranked
+            if (text, turned) not in scores and may_lead((text, turned))
+        )
+        if self._nli and (first := next(questions, None)):
             from kgplatform.jobs import judges  # torch is loaded only for a question that needs it
 
-            accepted = judges.reader(self._context, self._nli).accepted(questions.values())
+            accepted = judges.reader(self._context, self._nli).accepted(chain([first], questions))
             scores.update({(question.premise, question.reversed): score for question, score in accepted})
         return scores
 

@@ -6,7 +6,8 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import Any, TypeVar
 
 from kgplatform.core.errors import KgpError, first_line
-from kgplatform.core.workers import Workers, ahead
+from kgplatform.core.streams import ahead
+from kgplatform.core.workers import Workers
 
 _Item = TypeVar("_Item")
 _Result = TypeVar("_Result")

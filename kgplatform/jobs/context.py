@@ -64,8 +64,7 @@ class Context:
         with self.writing() as store:
             settle(store, self.progress)
             if not self._corpus or self._corpus[0] != revision(store):
-                with self.progress.step("Reading mentions"):
-                    self._corpus = (revision(store), read_corpus(store))
+                self._corpus = (revision(store), read_corpus(store, self.progress))
         return self._corpus[1]
 
     @contextmanager

@@ -74,7 +74,10 @@ def _walked(
         with context.progress.step("Scoring links", dataset.observed.nnz, "links") as advance:
             links = link_scores(dataset, predictor.queries, predictor.tails(), augmented, k, advance)
         return dataset, walk(links, _LEAST_WALK, context.workers)
-    examples = np.flatnonzero(dataset.rich[dataset.row] & ~dataset.mirrored)
+    every = np.flatnonzero(dataset.rich[dataset.row] & ~dataset.mirrored)
+    examples = dataset.sampled(every, settings.max_mentions)
+    if len(examples) < len(every):
+        context.progress.note(f"Walking through {len(examples):,} of {len(every):,} mentions (--max-mentions).")
     scorer = predictor.scorer(examples, np.ones(len(dataset.pair), bool))
     with context.progress.step("Walking the chain", len(examples), "mentions") as advance:
         scores = markov_chain(dataset, scorer, examples, augmented, k, settings.alpha, advance, context.workers)

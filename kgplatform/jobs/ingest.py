@@ -4,7 +4,7 @@ import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from itertools import islice
+from itertools import chain, islice, pairwise
 from pathlib import Path
 
 from kgplatform.core.errors import InputError
@@ -12,6 +12,7 @@ from kgplatform.core.files import sha256_of
 from kgplatform.core.ids import content_digest
 from kgplatform.core.progress import Advance
 from kgplatform.core.records import Document, Part, Reading, Skipped
+from kgplatform.core.streams import batches, prefetched
 from kgplatform.jobs.context import Context
 from kgplatform.jobs.parsing import Section, parse, sections_of
 from kgplatform.loaders.documents import count_characters, read_documents
@@ -174,12 +175,11 @@ def _triple_parts(context: Context, source: Source, report: Ingested, advance: A
             pass
         report.replaced += 1
     rows = read_triples(source, lambda: context.lexicon)
-    number, sentences = 0, list(islice(rows, BATCH_SENTENCES))
-    while sentences:
-        following = list(islice(rows, BATCH_SENTENCES))
+    number = 0
+    for sentences, following in pairwise(chain(prefetched(batches(rows, BATCH_SENTENCES)), [[]])):
         report.read += len(sentences)
         if number >= done:
             yield Part(document, digest, number, not following, sentences)
         advance(len(sentences))
-        number, sentences = number + 1, following
+        number += 1
     report.unchanged += bool(done) and done == number

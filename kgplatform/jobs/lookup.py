@@ -4,13 +4,14 @@ import gc
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from itertools import chain, islice
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
 from kgplatform.core.errors import InputError
 from kgplatform.core.knowledge import ENTAILS, USER, WORDNET, Fact, Pair
 from kgplatform.core.records import Reading, Skipped
+from kgplatform.core.streams import batches
 from kgplatform.core.taxonomy import Partners, Taxonomy
 from kgplatform.core.terms import Found, Link, Spotter, Text
 from kgplatform.jobs.context import Context
@@ -23,7 +24,6 @@ from kgplatform.store.connection import Connection
 from kgplatform.store.knowledge import loaded_sources, size
 from kgplatform.store.runs import current_run
 
-_BATCH = 10_000
 _SYMMETRIC = frozenset(["Synonym", "Antonym", "DistinctFrom", "SimilarTo", "RelatedTo", "Paraphrase"])
 
 _Index = dict[str, dict[str, list[Fact]]]  # head -> tail -> facts
@@ -58,8 +58,7 @@ def pairs_in(paths: Iterable[str | Path], reading: Reading, skipped: Skipped) ->
 
 def look_up(context: Context, pairs: Iterable[Pair]) -> Iterator[list[Found]]:
     """A batch at a time, in order. Nothing is kept between calls, so a row counts from the moment that it is stored."""
-    remaining = iter(pairs)
-    while batch := list(islice(remaining, _BATCH)):
+    for batch in batches(pairs):
         if not all(text.strip() and len(text) <= MAX_SENTENCE and is_text(text) for pair in batch for text in pair):
             raise InputError(f"A premise or hypothesis must be text of 1 to {MAX_SENTENCE:,} characters.")
         with context.progress.step("Looking up knowledge"), _no_collection():

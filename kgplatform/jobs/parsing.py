@@ -16,7 +16,8 @@ from kgplatform.core.errors import KgpError
 from kgplatform.core.ids import content_digest
 from kgplatform.core.progress import Advance, Progress
 from kgplatform.core.records import Document, Part, Skipped
-from kgplatform.core.workers import Workers, ahead
+from kgplatform.core.streams import ahead
+from kgplatform.core.workers import Workers
 from kgplatform.jobs.context import Context
 from kgplatform.loaders.lexicon import lexicon_file, read_lexicon
 from kgplatform.loaders.resources import spacy_pipeline

@@ -1,16 +1,18 @@
 """Predicting links, checking them against their evidence, and scoring the stated facts."""
 
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from uuid import uuid4
 
 import numpy as np
 
 from kgplatform.core.corpus import Array
+from kgplatform.core.errors import InputError
 from kgplatform.core.settings import PredictSettings
 from kgplatform.core.statements import against_evidence
 from kgplatform.jobs import judges, train_links
 from kgplatform.jobs.context import Context
 from kgplatform.jobs.graphs import selected_pairs
+from kgplatform.jobs.touched import remember, touched
 from kgplatform.models.entailment.graph import Graph
 from kgplatform.models.links.candidates import Candidates, in_doubt, propose, worth_reading
 from kgplatform.models.links.dataset import Dataset
@@ -23,41 +25,51 @@ _ACCEPTED = 0.9
 _MIN_BUDGET = 500
 
 
-def predict(context: Context, settings: PredictSettings) -> Run:
-    """Replace the predicted links; or, with `match`, only those of the pairs that it returns."""
+def predict(context: Context, settings: PredictSettings, only_touched: bool = False) -> Run:
+    """Replace the predicted links; or only those of the pairs that `match` returns, or that have changed."""
+    if only_touched and settings.match:
+        raise InputError("--touched and --match each choose the pairs. Give one of them.")
     with context.writing() as store:
         model = train_links.current_model(context, settings.model)
         graph = current_run(store, "graphs")
         parents = [model.id, *([graph.id] if graph else [])]
         run = Run(f"predict-{uuid4().hex[:12]}", "predict", "mixture", asdict(settings), revision(store), parents)
         current = current_run(store, "predict")
-        if current and current.repeats(run):
+        selection = edges.select_pairs(store, settings.match) if settings.match else None
+        if only_touched and current and current.repeats(replace(run, revision=current.revision)):
+            selection = touched(context, current)
+        elif only_touched:
+            context.progress.note("No predictions have this model, graph and settings yet, so all pairs are read.")
+        if current and (current.repeats(run) or (only_touched and selection and not selection.subjects)):
             context.progress.note("The predictions are up to date.")
             return current
-        selection = edges.select_pairs(store, settings.match) if settings.match else None
-        links, pairs = _links(context, model, graph, selected_pairs(selection) if selection else None, settings)
-        amends = bool(current and selection)
-        with amending(store, current) if current and amends else recorded(store, run) as run:
+        chosen = selected_pairs(selection) if selection else None
+        amended = current if selection else None
+        had = np.isin(pair_ids(*edges.read_links(store, amended.id)[:2]), chosen).sum() if amended else 0
+        links, pairs = _links(context, model, graph, chosen, int(had), settings)
+        with amending(store, amended) if amended else recorded(store, run) as run:
             run.metrics = {
                 "links": len(links),
                 "pairs": len(pairs),
                 "scored_facts": _score_facts(context, model, pairs),
             }
             with context.progress.step("Writing predictions", len(links), "links") as advance:
-                edges.write_predictions(store, run, links, selection if amends else None, advance)
+                edges.write_predictions(store, run, links, selection if amended else None, advance)
+            if not settings.match:
+                remember(context, run)
     return run
 
 
 def _links(
-    context: Context, model: Run, graph: Run | None, chosen: Array | None, settings: PredictSettings
+    context: Context, model: Run, graph: Run | None, chosen: Array | None, had: int, settings: PredictSettings
 ) -> tuple[list[edges.Prediction], Array]:
-    """The links, and the pairs that the model read."""
+    """The links, and the pairs that the model read. The chosen pairs `had` so many links, which keep their places."""
     saved, dataset, predictor = train_links.load(context, model)
     weights = Graph.of_edges(dataset.labels, read_entailments(context.store, graph.id)[1] if graph else []).scores
     if chosen is None:
         facts = np.unique(dataset.corpus.fact, return_index=True)[1]
         chosen = pair_ids(dataset.corpus.subject[facts], dataset.corpus.object[facts])
-    budget, doubted = max(int(settings.per_fact * len(chosen)), _MIN_BUDGET), in_doubt(dataset.corpus)
+    budget, doubted = max(int(settings.per_fact * len(chosen)) + had, _MIN_BUDGET), in_doubt(dataset.corpus)
     pairs = worth_reading(dataset, chosen, doubted, weights, budget)
     examples = np.flatnonzero(np.isin(dataset.pair, np.setdiff1d(pairs, doubted))[dataset.row])
     if not len(examples):
@@ -108,8 +120,9 @@ def _score_facts(context: Context, model: Run, chosen: Array) -> int:
         return 0
     scorer, scores = predictor.scorer(examples, np.ones(len(dataset.pair), bool)), np.zeros(len(dataset.row))
     with context.progress.step("Scoring facts", len(examples), "mentions") as advance:
-        for graph, batch in dataset.by_graph(examples, 1024):
-            scores[batch] = scorer(graph, batch)[np.arange(len(batch)), dataset.own(graph, batch)]
+        for graph, batch in dataset.by_graph(examples):
+            columns, own = np.unique(dataset.own(graph, batch), return_inverse=True)
+            scores[batch] = scorer(graph, batch, columns)[np.arange(len(batch)), own]
             advance(len(batch))
         examples = examples[scores[examples] > 0]  # ConvE and TuckER give 0 to entities that they do not know
         facts, fact = np.unique(dataset.corpus.fact[dataset.mention[examples]], return_inverse=True)

@@ -27,7 +27,8 @@ from kgplatform.models.links.trainer import TRACE, WEIGHTS, Trainer, drop_checkp
 from kgplatform.models.pretrained import device
 from kgplatform.store.runs import Run, current_run, recorded, revision
 
-_DEV_EXAMPLES = 10_000  # for early stopping
+_DEV_EXAMPLES, _DEV_SCORES = 10_000, 300_000_000  # for early stopping
+_CALIBRATION_SCORES = 500_000_000
 
 
 def settings_for(model: str, preset: str, changes: Mapping[str, Any]) -> LinkSettings:
@@ -42,6 +43,7 @@ def train(context: Context, model: str, settings: LinkSettings) -> Run:
         seen = revision(store)
         corpus = context.corpus()
         dataset = learnable(corpus, settings)
+        settings = _effective(settings, dataset)
         run = Run(_run_id(model, settings, corpus.fingerprint), "links", model, asdict(settings), seen)
         with recorded(store, run):
             run.metrics = fit(context, dataset, model, settings, folder_of(context, run.id)).metrics
@@ -51,6 +53,8 @@ def train(context: Context, model: str, settings: LinkSettings) -> Run:
 def train_apart(context: Context, data: Path, model: str, settings: LinkSettings, folder: Path) -> Run:
     """Train with no database, into a folder that `adopt` takes. Under `torchrun`, every process must see it."""
     corpus = read_mentions(data)
+    dataset = learnable(corpus, settings)
+    settings = _effective(settings, dataset)
     run = Run(_run_id(model, settings, corpus.fingerprint), "links", model, asdict(settings), 0, status="complete")
     team, claim = launched(), folder / "run.id"
 
@@ -61,7 +65,7 @@ def train_apart(context: Context, data: Path, model: str, settings: LinkSettings
         claim.write_text(run.id)
 
     team.by_leader(claim_folder)
-    run.metrics = fit(context, learnable(corpus, settings), model, settings, folder, team).metrics
+    run.metrics = fit(context, dataset, model, settings, folder, team).metrics
     return run
 
 
@@ -105,13 +109,15 @@ def fit(
     progress = context.progress if team.leads else Progress()
     predictor = saved.predictor(dataset, cache, progress, workers=context.workers)
     dev, training = dataset.examples(DEV), dataset.split == TRAIN
-    sample = np.random.default_rng(0).permutation(dev)[:_DEV_EXAMPLES]
+    sample = dataset.affordable(np.random.default_rng(0).permutation(dev)[:_DEV_EXAMPLES], _DEV_SCORES)
 
     def on_dev() -> float:
         return float(np.nanmean(mention_precisions(dataset, predictor.scorer(sample, training), sample)[1]))
 
     def finish() -> None:
-        calibration = Calibration.fit(*hidden_candidates(dataset, predictor.scorer(dev, training), dev))
+        some = dataset.affordable(dev, _CALIBRATION_SCORES)
+        with progress.step(f"Calibrating {model}"):
+            calibration = Calibration.fit(*hidden_candidates(dataset, predictor.scorer(some, training), some))
         mentions = len(np.unique(dataset.mention[dataset.examples(TRAIN)]))
         metrics = {"dev_map_novel": best, "training_mentions": mentions, "relations": len(dataset.labels.relations)}
         replace(saved, calibration=calibration, metrics=metrics).write(folder)
@@ -145,12 +151,16 @@ def folder_of(context: Context, run_id: str) -> Path:
     return context.home.folder("runs") / run_id
 
 
+def _effective(settings: LinkSettings, dataset: Dataset) -> LinkSettings:
+    return settings if dataset.is_sampled else replace(settings, max_mentions=0)
+
+
 def _run_id(model: str, settings: LinkSettings, corpus: str) -> str:
     """The same for the same work, which is how a killed run is found again.
 
-    Ids are stored, so `tuned_layers`, which format 1 lacks, is part of one only where it changes the work.
+    Ids are stored, so the settings that release 0.1.0 lacks are part of one only where they change the work.
     """
-    described = repr(settings)
+    described = repr(settings).replace(", max_mentions=0", "")
     if not (settings.fine_tune and settings.tuned_layers):
         described = described.replace(f", tuned_layers={settings.tuned_layers}", "")
     return f"{model}-{content_digest(described, corpus)[:12]}"

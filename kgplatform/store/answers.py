@@ -2,7 +2,8 @@
 
 import datetime
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable
+from itertools import product
 from typing import Any, NamedTuple
 
 from kgplatform.core.corpus import TypedRelation
@@ -18,19 +19,16 @@ _ALL = 1 << 40
 class Side(NamedTuple):
     """The entities that a fact may go from and to. None is any, and one of the two is given."""
 
-    subjects: list[int] | None
-    objects: list[int] | None
+    subjects: tuple[int, ...] | None
+    objects: tuple[int, ...] | None
 
     def turned(self) -> "Side":
         return Side(self.objects, self.subjects)
 
     def parameters(self) -> dict[str, Any]:
-        outgoing = self.subjects is not None
-        return {
-            "outgoing": outgoing,
-            "known": self.subjects if outgoing else self.objects,
-            "others": self.objects if outgoing else None,
-        }
+        if self.subjects and self.objects:
+            return {"subjects": [], "objects": [], "pairs": list(product(self.subjects, self.objects))}
+        return {"subjects": self.subjects or [], "objects": self.objects or [], "pairs": []}
 
 
 class Link(NamedTuple):
@@ -43,14 +41,14 @@ class Link(NamedTuple):
     document: str
 
 
-def find_entities(connection: Connection, name: str) -> list[int]:
+def find_entities(connection: Connection, name: str) -> tuple[int, ...]:
     """The entities so named, in any spelling. A name in lower case may be a common noun too."""
     resolver = stored_resolver(connection)
     for kinds in ([NAME, NOUN],) if name.islower() else ([NAME], [NOUN]):
         keys = [{"key": key, "family": family_of(key)} for key in {resolver.key(name, kind) for kind in kinds}]
         if ids := connection.value("answers.entities", name=name, keys=keys):
-            return list(ids)
-    return []
+            return tuple(ids)
+    return ()
 
 
 def near_entities(connection: Connection, name: str) -> list[str]:
@@ -68,9 +66,9 @@ def common_relations(connection: Connection) -> list[str]:
     return list(connection.value("answers.common_relations"))
 
 
-def relations_of(connection: Connection, side: Side) -> dict[TypedRelation, int]:
-    """The relations of the side's facts, with the number of facts."""
-    return {TypedRelation(*row[:4]): row[4] for row in connection.value("answers.relations_of", **side.parameters())}
+def held(connection: Connection, side: Side) -> dict[TypedRelation, list[int]]:
+    """The ids of the side's facts, by relation."""
+    return {TypedRelation(*row[:4]): row[4] for row in connection.value("answers.held", **side.parameters())}
 
 
 def premises_of(connection: Connection, run: str, text: str) -> dict[tuple[str, bool], float]:
@@ -79,19 +77,17 @@ def premises_of(connection: Connection, run: str, text: str) -> dict[tuple[str, 
     return {(premise, turned): score for premise, turned, score in rows}
 
 
-def facts(
-    connection: Connection, side: Side, scores: Mapping[str, float] | None, limit: int | None = None
-) -> list[Link]:
-    """Facts of the given relations, or of any: the best-scored and newest first, each with its newest mention."""
-    return _links(connection.rows("answers.facts", **side.parameters(), scores=scores, limit=limit or _ALL))
+def facts(connection: Connection, scored: Iterable[tuple[float, list[int]]], limit: int | None = None) -> list[Link]:
+    """The facts with those ids, the best-scored and newest first, each with its newest mention."""
+    return _links(connection.value("answers.facts", groups=list(scored), limit=limit or _ALL))
 
 
 def predictions(connection: Connection, side: Side, text: str | None) -> list[Link]:
-    return _links(connection.rows("answers.predictions", **side.parameters(), text=text))
+    return _links(connection.value("answers.predictions", **side.parameters(), text=text))
 
 
-def _links(rows: list[dict[str, Any]]) -> list[Link]:
+def _links(rows: list[list[Any]]) -> list[Link]:
     return [
-        Link(**{**row, "evidence": Evidence(*row["evidence"]), "date": row["date"] and row["date"].to_native()})
-        for row in rows
+        Link(subject, relation, object_, score, Evidence(*evidence), day and datetime.date.fromisoformat(day), document)
+        for subject, relation, object_, score, evidence, day, document in rows
     ]

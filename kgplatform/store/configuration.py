@@ -31,7 +31,7 @@ def configure(folder: Path) -> tuple[int, int]:
     bolt, http = _ports(folder)
     settings = {
         **_SETTINGS,
-        "server.memory.pagecache.size": memory("KGP_NEO4J_PAGE_CACHE", 2048, 8),
+        "server.memory.pagecache.size": memory("KGP_NEO4J_PAGE_CACHE", 4096, 8),
         "browser.post_connect_cmd": style_command(),
     }
     for connector, port in (("bolt", bolt), ("http", http)):

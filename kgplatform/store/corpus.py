@@ -1,58 +1,55 @@
 """Pulling the mentions into columns, a page at a time."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from typing import Any
 
 import numpy as np
 
-from kgplatform.core.corpus import MENTION_COLUMNS, Array, Corpus, TypedRelation, positions
+from kgplatform.core.corpus import Array, Corpus, TypedRelation, positions
+from kgplatform.core.progress import Advance, Progress
+from kgplatform.core.streams import batches
 from kgplatform.store.connection import Connection
 
-_PAGE = 100_000
+_PAGE = 250_000
 
 
-def read_relations(connection: Connection) -> dict[TypedRelation, int]:
-    """Every relation, with its number of mentions, in the order of their ids."""
-    return {TypedRelation(*row[:4]): row[4] for row in sorted(connection.value("corpus.relations"))}
-
-
-def read_corpus(connection: Connection) -> Corpus:
-    relations = read_relations(connection)
-    pages = [_page(connection, ids) for ids in _pages(relations)]
-    return Corpus.of(
-        {relation.id: relation for relation in relations},
-        {name: np.concatenate([np.empty(0, np.int64), *(page[name] for page in pages)]) for name in MENTION_COLUMNS},
-        partial(_look_up, connection, "corpus.sentence_texts"),
-        partial(_look_up, connection, "corpus.entity_names"),
-    )
-
-
-def _pages(relations: dict[TypedRelation, int]) -> Iterator[list[int]]:
-    page, size = [], 0
-    for relation, count in relations.items():
-        page.append(relation.id)
-        if (size := size + count) >= _PAGE:
-            yield page
-            page, size = [], 0
-    yield page
-
-
-def _page(connection: Connection, ids: list[int]) -> dict[str, Array]:
-    with connection.transaction() as transaction:
-        mentions, facts = (
-            {name: np.array(column, np.int64) for name, column in transaction.rows(statement, ids=ids)[0].items()}
-            for statement in ("corpus.mentions", "corpus.facts")
+def read_corpus(connection: Connection, progress: Progress) -> Corpus:
+    [extent] = connection.rows("corpus.extent")
+    with progress.step("Reading mentions", extent["mentions"], "mentions") as advance, ThreadPoolExecutor(1) as pool:
+        coming = pool.submit(_columns, connection, "corpus.facts", extent["last_fact"], lambda _: None)
+        mentions, facts = _columns(connection, "corpus.mentions", extent["last_mention"], advance), coming.result()
+        where = positions(facts.pop("id"), mentions["fact"])
+        columns = {name: mentions.pop(name)[where >= 0] for name in list(mentions)}
+        return Corpus.of(
+            _relations(connection),
+            columns | {name: column[where[where >= 0]] for name, column in facts.items()},
+            partial(_look_up, connection, "corpus.sentence_texts"),
+            partial(_look_up, connection, "corpus.entity_names"),
         )
-    where = positions(facts.pop("id"), mentions["fact"])
-    return {
-        **{name: column[where >= 0] for name, column in mentions.items()},
-        **{name: column[where[where >= 0]] for name, column in facts.items()},
-    }
+
+
+def _relations(connection: Connection) -> dict[int, TypedRelation]:
+    """In the order of their ids."""
+    found, least = dict[int, TypedRelation](), -(1 << 63)
+    while rows := connection.value("corpus.relations", least=least, limit=_PAGE):
+        found.update((row[0], TypedRelation(*row)) for row in rows)
+        least = rows[-1][0] + 1
+    return found
+
+
+def _columns(connection: Connection, statement: str, last: int | None, advance: Advance) -> dict[str, Array]:
+    pages, end = [], (last or 0) + 1
+    for low in range(0, end, _PAGE):
+        [page] = connection.rows(statement, low=low, high=min(low + _PAGE, end))
+        pages.append({name: np.array(column, np.int64) for name, column in page.items()})
+        advance(len(next(iter(page.values()))))
+    return {name: np.concatenate([page[name] for page in pages]) for name in pages[0]}
 
 
 def _look_up(connection: Connection, statement: str, ids: Sequence[int]) -> list[Any]:
     found: dict[int, Any] = {}
-    for start in range(0, len(ids), _PAGE // 4):
-        found.update(connection.value(statement, ids=ids[start : start + _PAGE // 4]))
+    for some in batches(ids):
+        found.update(connection.value(statement, ids=some))
     return [found.get(id_) for id_ in ids]

@@ -1,18 +1,18 @@
 """Writing predicted links and the scores of facts, and reading what that needs."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice
-from typing import Any, NamedTuple, TypeVar
+from collections.abc import Iterable, Sequence
+from typing import Any, NamedTuple
 
+import numpy as np
+
+from kgplatform.core.corpus import Array
 from kgplatform.core.errors import InputError
 from kgplatform.core.progress import Advance
 from kgplatform.core.statements import Evidence
+from kgplatform.core.streams import batches
 from kgplatform.store.connection import Connection
 from kgplatform.store.runs import Run
-
-_T = TypeVar("_T")
-_BATCH = 10_000
 
 
 class Prediction(NamedTuple):
@@ -29,7 +29,7 @@ class Prediction(NamedTuple):
 
 
 class Selection(NamedTuple):
-    """The entity pairs that a query returned, as two columns of ids."""
+    """Some entity pairs, as two columns of ids."""
 
     subjects: list[int]
     objects: list[int]
@@ -50,6 +50,11 @@ def write_predictions(
                 transaction.run("edges.clear_pairs", pairs=some, run=run.id)
             transaction.run("edges.predictions", rows=rows, run=run.id)
         advance(len(rows))
+
+
+def read_links(connection: Connection, run: str) -> Array:
+    """[3, links]: the ids of each one's subject, object and relation."""
+    return np.array(connection.value("edges.links", run=run), np.int64)
 
 
 def write_fact_scores(connection: Connection, run: str, scores: Iterable[tuple[int, float]]) -> None:
@@ -80,9 +85,3 @@ def _pair(values: list[Any]) -> list[int | str]:
     if len(values) == 2 and all(type(value) in (int, str) for value in values):
         return values
     raise InputError("--match must return two entities (as nodes, ids or names) or a FACT edge in each row.")
-
-
-def batches(items: Iterable[_T]) -> Iterator[list[_T]]:
-    stream = iter(items)
-    while batch := list(islice(stream, _BATCH)):
-        yield batch

@@ -8,8 +8,8 @@ from kgplatform.core.progress import Advance
 from kgplatform.core.records import Entailment
 from kgplatform.core.relation import parse_relation
 from kgplatform.core.settings import IMPORTED
+from kgplatform.core.streams import batches
 from kgplatform.store.connection import Connection
-from kgplatform.store.edges import batches
 from kgplatform.store.runs import Run, current_run
 
 

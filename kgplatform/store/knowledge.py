@@ -2,16 +2,15 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
-from itertools import islice
-from typing import Any, TypeVar
+from typing import Any
 
 from kgplatform.core.knowledge import USER, Fact, Sense
 from kgplatform.core.progress import Advance
+from kgplatform.core.streams import batches
 from kgplatform.store.connection import Connection
 
-_BATCH = 10_000
+_PAGE = 10_000
 _FILTER = 1 << 26  # bytes; after 3.4 million rows, one new row in twenty looks like a repeat
-_T = TypeVar("_T")
 
 
 def write_facts(
@@ -26,7 +25,7 @@ def write_facts(
     seen: bytearray | None = None
     with ThreadPoolExecutor(1) as writer:
         pending: Future[None] | None = None
-        for batch in _batches(facts):
+        for batch in batches(facts):
             if not pending:
                 begin()
                 seen = bytearray(_FILTER) if connection.value("knowledge.claim", source=source) else None
@@ -62,12 +61,12 @@ def remove_facts(connection: Connection, facts: Iterable[Fact]) -> int:
     """Delete the user's own rows, and the concepts that only they held. Returns how many were stored."""
     return sum(
         connection.value("knowledge.unrelate", rows=[list(fact[:3]) for fact in batch], source=USER)
-        for batch in _batches(facts)
+        for batch in batches(facts)
     )
 
 
 def write_senses(connection: Connection, senses: Iterable[Sense]) -> None:
-    for batch in _batches(senses):
+    for batch in batches(senses):
         kinds = [(sense.id, parent) for sense in batch for parent in sense.parents]
         meanings = [(word, sense.id, share) for sense in batch for word, share in sense.shares.items()]
         with connection.transaction() as transaction:
@@ -78,7 +77,7 @@ def write_senses(connection: Connection, senses: Iterable[Sense]) -> None:
 
 
 def write_scores(connection: Connection, scores: Iterable[tuple[str, str, float]], run: str) -> None:
-    for batch in _batches(scores):
+    for batch in batches(scores):
         connection.value("knowledge.score", rows=batch, run=run)
 
 
@@ -95,7 +94,7 @@ def loaded_sources(connection: Connection) -> list[str]:
 def concept_pages(connection: Connection) -> Iterator[list[str]]:
     """Every concept, in order."""
     after = ""
-    while texts := connection.value("knowledge.texts", after=after, limit=_BATCH):
+    while texts := connection.value("knowledge.texts", after=after, limit=_PAGE):
         yield texts
         after = texts[-1]
 
@@ -107,9 +106,3 @@ def facts_from(connection: Connection, heads: Sequence[str]) -> list[Fact]:
 def siblings_of(connection: Connection, nouns: Sequence[str], share: float) -> list[list[str]]:
     """Each noun with one co-hyponym, in senses that have at least this share of their uses."""
     return sorted(connection.value("knowledge.siblings", texts=nouns, share=share))
-
-
-def _batches(items: Iterable[_T]) -> Iterator[list[_T]]:
-    remaining = iter(items)
-    while batch := list(islice(remaining, _BATCH)):
-        yield batch

@@ -1,11 +1,12 @@
 """Bringing entities, relations and facts back to what the mentions give, for the names that a change touched."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 from kgplatform.core.entities import Alias, Entity, Resolver, Spelling
 from kgplatform.core.names import family_of
-from kgplatform.core.progress import Progress
+from kgplatform.core.progress import Advance, Progress
+from kgplatform.core.streams import batches
 from kgplatform.store.connection import Connection, Statements
 from kgplatform.store.mentions import MentionRow, entity_row, write_mentions
 
@@ -35,67 +36,70 @@ def settle(connection: Connection, progress: Progress = _SILENT) -> None:
     if connection.value("store.marker")["settled"]:
         return
     resolver = stored_resolver(connection)
-
-    def merge(transaction: Statements) -> int:
-        families = set(transaction.value("entities.marked_families", limit=_ENTITIES))
-        return _resolve_again(transaction, families, resolver) if families else 0
-
-    def recount(transaction: Statements) -> int:
-        return int(transaction.value("facts.recount", limit=_FACTS))
-
-    for description, marked, work in (("Merging", "entities", merge), ("Counting", "facts", recount)):
-        with progress.step(f"{description} {marked}", connection.value(f"{marked}.marked"), marked) as advance:
-            while done := _in_turn(connection, work):
-                advance(done)
+    with progress.step("Counting facts", connection.value("facts.marked"), "facts") as advance:
+        _recount(connection, advance)
+    with progress.step("Merging entities", connection.value("entities.marked"), "entities") as advance:
+        while families := set(connection.value("entities.marked_families", limit=_ENTITIES)):
+            advance(_resolve_again(connection, families, resolver))
     with connection.session() as session:
         session.run("mentions.delete_unused_relations")
         session.run("store.settled")
 
 
-def _in_turn(connection: Connection, work: Callable[[Statements], int]) -> int:
-    with connection.transaction() as transaction:
-        transaction.run("store.lock")
-        return work(transaction)
+def _recount(connection: Connection, advance: Advance = lambda _: None) -> None:
+    while done := connection.value("facts.recount", limit=_FACTS):
+        advance(done)
 
 
-def _resolve_again(transaction: Statements, families: set[str], resolver: Resolver) -> int:
-    """Returns the number of marks that this cleared, which is at least 1."""
+def _resolve_again(connection: Connection, families: set[str], resolver: Resolver) -> int:
+    """Returns the number of marks that this cleared.
+
+    A hub's mentions move in many transactions. Its mark goes last, and moving changes no count, so an interrupted
+    move is found again.
+    """
     hosts: dict[int, Entity] = {}
-    hosted: dict[int, set[Spelling]] = defaultdict(set)
+    hosted: dict[int, set[tuple[Spelling, str]]] = defaultdict(set)
     counts: Counter[Spelling] = Counter()
     read: set[str] = set()
     while unread := families - read:  # a new alias can lead a spelling into another family
         read |= unread
-        for id_, name, type_, keys, spellings in transaction.value("entities.spellings", families=list(unread)):
+        for id_, name, type_, keys, spellings in connection.value("entities.spellings", families=list(unread)):
             hosts[id_] = Entity(id_, name, type_, tuple(keys))
-            for *fields, count in spellings:
+            for *fields, hung, count in spellings:
                 spelling = Spelling(*fields)
                 counts[spelling] += count
-                hosted[id_].add(spelling)
+                hosted[id_].add((spelling, hung))
                 families.add(family_of(resolver.key(spelling.text, spelling.kind)))
     found = resolver.resolve(counts)
     entities = {entity.id: entity for entity in found.values()}
-    changed = [entity_row(entity) for entity in entities.values() if entity != hosts.get(entity.id)]
+    changed = [entity_row(entity, dirty=True) for entity in entities.values() if entity != hosts.get(entity.id)]
     misplaced = [
         {"id": id_, "texts": list(texts)}
-        for id_, host in hosts.items()
-        if (texts := {s.text for s in hosted[id_] if (found[s].id, found[s].type) != (id_, host.type)})
+        for id_, spellings in hosted.items()
+        if (texts := {s.text for s, hung in spellings if (found[s].id, found[s].type) != (id_, hung)})
     ]
-    transaction.run("entities.update", rows=changed)
-    _move(transaction, misplaced, found)
-    cleared: int = transaction.value("entities.unmark_families", families=list(read))
-    transaction.run("entities.delete", ids=list(hosts.keys() - entities.keys()))
+    with connection.transaction() as transaction:
+        transaction.run("entities.update", rows=changed)
+        transaction.run("entities.mark", ids=[host["id"] for host in misplaced])
+    for places in batches(connection.value("mentions.spelling", hosts=misplaced)):
+        with connection.transaction() as transaction:
+            _move(transaction, places, found)
+    _recount(connection)
+    with connection.transaction() as transaction:
+        cleared: int = transaction.value("entities.unmark_families", families=list(read))
+        transaction.run("entities.delete", ids=list(hosts.keys() - entities.keys()))
     return cleared
 
 
-def _move(transaction: Statements, misplaced: list[dict[str, object]], found: dict[Spelling, Entity]) -> None:
+def _move(transaction: Statements, places: list[int], found: dict[Spelling, Entity]) -> None:
     """Take out the mentions that hang on the wrong entity, or on a relation of the wrong types, and write them anew."""
     placed = []
-    for taken in transaction.value("mentions.take", hosts=misplaced):
-        subject, object_ = Spelling(*taken.pop("subject")), Spelling(*taken.pop("object"))
-        ends = [
+    for fields, *hosts in transaction.value("mentions.take", places=places):
+        row = MentionRow(*fields)
+        row = row._replace(subject=Spelling(*row.subject), object=Spelling(*row.object))
+        subject, object_ = (
             found.get(spelling) or Entity(id_, name, type_, ())
-            for spelling, (id_, name, type_) in zip((subject, object_), taken.pop("entities"), strict=True)
-        ]
-        placed.append((MentionRow(subject=subject, object=object_, **taken), ends[0], ends[1]))
+            for spelling, (id_, name, type_) in zip((row.subject, row.object), hosts, strict=True)
+        )
+        placed.append((row, subject, object_))
     write_mentions(transaction, placed)

@@ -2,16 +2,15 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from itertools import islice
 from typing import Any
 
 import pyarrow
 
 from kgplatform.core.errors import InputError, StoreError
+from kgplatform.core.streams import batches
 from kgplatform.store.connection import Connection
 from kgplatform.store.runs import read_runs, revision
 
-_ROWS = 20_000
 _TRIPLE = "subject relation object subject_type object_type"
 _TRIPLE_IDS = "subject_id:int64 relation_id:int64 object_id:int64"
 _COLUMNS = {  # a column with no type holds text
@@ -36,13 +35,13 @@ def read_table(connection: Connection, name: str, method: str | None = None) -> 
     columns = (column.partition(":") for column in _COLUMNS[name].split())
     schema = pyarrow.schema((column, kind or "string") for column, _, kind in columns)
 
-    def batches() -> Iterator[pyarrow.RecordBatch]:
+    def read() -> Iterator[pyarrow.RecordBatch]:
         records = connection.stream(f"tables.{name}", method=method or "")
-        while rows := [record[0] for record in islice(records, _ROWS)]:
+        for rows in batches(record[0] for record in records):
             arrays = [pyarrow.array(values) for values in zip(*rows, strict=True)]
             yield pyarrow.record_batch(arrays, names=schema.names).cast(schema)
 
-    return pyarrow.RecordBatchReader.from_batches(schema, batches())
+    return pyarrow.RecordBatchReader.from_batches(schema, read())
 
 
 def count_rows(connection: Connection, name: str) -> int:

@@ -6,11 +6,13 @@ from scipy import sparse
 from kgplatform.core.corpus import Array
 from kgplatform.core.progress import Advance
 from kgplatform.core.workers import HERE, Workers
-from kgplatform.models.links.dataset import Dataset
+from kgplatform.models.entailment.matrices import stochastic, strongest
+from kgplatform.models.links.dataset import Dataset, indicator
 from kgplatform.models.links.predictor import Scorer
+from kgplatform.models.links.top import top_columns
 
 MENTION_LINKS = 100  # the paper's K
-_BATCH, _BATCHES_AT_ONCE = 1024, 16
+_PIECE = 16_000  # mentions
 
 
 def markov_chain(
@@ -32,34 +34,33 @@ def markov_chain(
     mentions = np.bincount(dataset.label[examples], minlength=len(labels))
 
     def walked(some: Array) -> sparse.coo_array:
-        blocks = []
-        for graph, batch in dataset.by_graph(some, _BATCH):
+        steps = []
+        for graph, batch in dataset.by_graph(some):
             kept = _kept(scorer(graph, batch), dataset.positives(graph, batch), augmented[dataset.row[batch]], k, alpha)
-            premises, premise = np.unique(dataset.label[batch], return_inverse=True)
-            weight = 1 / (kept.sum(1) * mentions[premises][premise])
-            walk = sparse.csr_array((weight.astype(np.float32), (premise, np.arange(len(batch))))) @ kept
-            row, column = walk.nonzero()
-            blocks.append((walk[row, column], premises[row], column + labels.bounds[graph]))
-        values, starts, ends = map(np.concatenate, zip(*blocks, strict=True))
-        return sparse.csr_array((values, (starts, ends)), shape).tocoo()
+            columns = kept.indices + labels.bounds[graph]
+            steps.append(sparse.csr_array((kept.data, columns, kept.indptr), (len(batch), len(labels))))
+        premise = dataset.label[some]
+        start = sparse.csr_array((1 / mentions[premise], (premise, np.arange(len(some)))), (len(labels), len(some)))
+        return strongest((start @ stochastic(sparse.vstack(steps, "csr"))).astype(np.float32)).tocoo()
 
-    examples = examples[np.argsort(dataset.label[examples], kind="stable")]  # a batch then has few premises
-    size = _BATCH * _BATCHES_AT_ONCE
-    pieces, parts = [examples[start : start + size] for start in range(0, len(examples), size)], []
+    examples = examples[np.argsort(dataset.label[examples], kind="stable")]
+    starts = np.flatnonzero(np.diff(dataset.label[examples], prepend=-1))
+    pieces = np.split(examples, starts[1:][np.diff(starts // _PIECE) > 0]) if len(examples) else []  # of whole premises
+    parts = [(np.empty(0, np.float32), np.empty(0, np.int32), np.empty(0, np.int32))]
     for piece, part in zip(pieces, workers.map(walked, pieces), strict=True):
-        parts.append((part.data, part.row, part.col))
+        parts.append((part.data, part.row.astype(np.int32), part.col.astype(np.int32)))
         advance(len(piece))
-    values, starts, ends = map(np.concatenate, zip(*parts, strict=True)) if parts else ([], [], [])
-    return sparse.csr_array((values, (starts, ends)), shape)
+    values, rows, columns = map(np.concatenate, zip(*parts, strict=True))
+    return sparse.csr_array((values, (rows, columns)), shape)
 
 
-def _kept(scores: Array, positives: sparse.csr_array, augmented: Array, k: int, alpha: float) -> Array:
-    """The scores of R(m), and 0 elsewhere."""
-    scores, observed = np.maximum(scores, 1e-12), positives.nonzero()
-    kept = np.zeros_like(scores)
-    if best := min(k, scores.shape[1]):
-        rows = np.flatnonzero(augmented)[:, None]
-        top = np.argpartition(scores[rows[:, 0]], -best, axis=1)[:, -best:]
-        kept[rows, top] = alpha * scores[rows, top]
-    kept[observed] = scores[observed]
-    return kept
+def _kept(scores: Array, positives: sparse.csr_array, augmented: Array, k: int, alpha: float) -> sparse.csr_array:
+    """The scores of R(m)."""
+    weights = positives
+    if k:
+        top = top_columns(scores, k)[augmented]
+        best = indicator(np.repeat(np.flatnonzero(augmented), top.shape[1]), top.ravel(), positives.shape)
+        weights = positives.maximum(alpha * best)
+    rows = np.repeat(np.arange(len(scores)), np.diff(weights.indptr))
+    values = weights.data * np.maximum(scores[rows, weights.indices], 1e-12)
+    return sparse.csr_array((values, weights.indices, weights.indptr), weights.shape)

@@ -14,7 +14,7 @@ from kgplatform.core.corpus import Array
 from kgplatform.core.progress import Advance
 from kgplatform.core.workers import HERE, Workers
 from kgplatform.models.entailment.graph import Graph
-from kgplatform.models.entailment.matrices import off_diagonal, pruned
+from kgplatform.models.entailment.matrices import off_diagonal, pruned, strongest
 
 ROUNDS = 4
 _ROWS = 2_000
@@ -106,7 +106,7 @@ def _round(
             i, j = np.nonzero(totals * present > 0)
             found.append((np.minimum(totals[i, j] / weights[i, j], 1), (low + i).astype(np.int32), targets[i, j]))
         score, row, column = map(np.concatenate, zip(*found, strict=True))
-        return sparse.csr_array((score, (row, column)), (len(rows), last.shape[1]), np.float32)
+        return strongest(sparse.csr_array((score, (row, column)), (len(rows), last.shape[1]), np.float32))
 
     return update
 

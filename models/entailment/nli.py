@@ -3,31 +3,23 @@
 from collections.abc import Sequence
 from functools import lru_cache
 from pathlib import Path
-from typing import Any, NamedTuple
 
 import numpy as np
-import torch
 from scipy.special import expit
 
 from kgplatform.core.corpus import Array
 from kgplatform.core.errors import InputError
 from kgplatform.core.ids import content_id
+from kgplatform.core.knowledge import CONTRADICTION, ENTAILMENT
 from kgplatform.core.progress import Progress
 from kgplatform.models.cache import cached_rows
-from kgplatform.models.deberta import trim_positions
-from kgplatform.models.pretrained import by_length, fingerprint, load_pretrained, padded
+from kgplatform.models.classifier import Classifier
+from kgplatform.models.pretrained import fingerprint
 
 Sentences = Sequence[tuple[str, str]]  # premises and hypotheses
 
 _LONGEST = 256
-_SHARD = 500
-
-
-class _Checkpoint(NamedTuple):
-    model: Any
-    tokenizer: Any
-    entailment: int
-    contradiction: int | None
+_SHARD, _WORTH_KEEPING = 2_000, 100  # pairs
 
 
 class Judge:
@@ -36,7 +28,7 @@ class Judge:
     def __init__(self, name: str, cache: Path | None = None, progress: Progress | None = None) -> None:
         self.name, self._cache, self._progress = name, cache, progress or Progress()
 
-    def load(self) -> _Checkpoint:
+    def load(self) -> Classifier:
         return _load(self.name, fingerprint(self.name))
 
     def entails(self, pairs: Sentences, what: str = "Judging") -> Array:
@@ -45,7 +37,7 @@ class Judge:
 
     def odds(self, pairs: Sentences, what: str = "Judging") -> Array:
         """[pairs, 2]: the log odds of entailment, and of contradiction, which are 0 for a model with no such label."""
-        if not self._cache or len(pairs) < _SHARD // 5:
+        if not self._cache or len(pairs) < _WORTH_KEEPING:
             return self._odds(pairs)
         return cached_rows(
             self._cache / fingerprint(self.name) / "odds",
@@ -57,31 +49,19 @@ class Judge:
             np.array([len(premise) + len(hypothesis) for premise, hypothesis in pairs]),
         ).astype(np.float32)
 
-    @torch.inference_mode()
     def _odds(self, pairs: Sentences) -> Array:
         found = np.zeros((len(pairs), 2), np.float32)
-        if not pairs:
-            return found
-        model, tokenizer, *labels = self.load()
-        encoded = tokenizer(*map(list, zip(*pairs, strict=True)), truncation=True, max_length=_LONGEST)
-        for batch in by_length(encoded["input_ids"], 1024):
-            ids, mask = padded([encoded["input_ids"][i] for i in batch], tokenizer.pad_token_id)
-            extra = {name: padded([encoded[name][i] for i in batch])[0] for name in encoded.keys() & {"token_type_ids"}}
-            logits = model(ids, attention_mask=mask, **extra).logits.float().cpu().numpy()
-            for column, label in enumerate(labels):
+        if pairs:
+            logits = self.load().classify(pairs)
+            for column, label in enumerate(map(self.load().output_of, (ENTAILMENT, CONTRADICTION))):
                 if label is not None:
-                    found[batch, column] = logits[:, label] - np.logaddexp.reduce(np.delete(logits, label, 1), 1)
+                    found[:, column] = logits[:, label] - np.logaddexp.reduce(np.delete(logits, label, 1), 1)
         return found
 
 
 @lru_cache(maxsize=2)
-def _load(name: str, version: str) -> _Checkpoint:
-    model, tokenizer = load_pretrained(name, "AutoModelForSequenceClassification")
-    entailment, contradiction = (
-        [i for i, label in model.config.id2label.items() if label.lower().startswith(start)]
-        for start in ("entail", "contra")
-    )
-    if len(entailment) != 1:
+def _load(name: str, version: str) -> Classifier:
+    classifier = Classifier(name, _LONGEST)
+    if classifier.output_of(ENTAILMENT) is None:
         raise InputError(f"{name} is no NLI model: none of its labels is entailment.")
-    trim_positions(model)
-    return _Checkpoint(model.eval(), tokenizer, entailment[0], next(iter(contradiction), None))
+    return classifier

@@ -6,6 +6,7 @@ import numpy as np
 from scipy import optimize, special
 
 from kgplatform.core.corpus import Array
+from kgplatform.models.links.top import top_columns
 
 CANDIDATES = 5
 
@@ -19,7 +20,7 @@ def shares(scores: Array) -> Array:
 
 def top_candidates(scores: Array, targets: Array) -> tuple[Array, Array]:
     """The shares of each row's best few relations, and whether each is the row's target."""
-    best = np.argsort(-scores, axis=1)[:, :CANDIDATES]
+    best = top_columns(scores, CANDIDATES)
     unobserved = np.take_along_axis(scores, best, 1) >= 0
     return np.take_along_axis(shares(scores), best, 1)[unobserved], (best == targets[:, None])[unobserved]
 

@@ -14,6 +14,7 @@ from kgplatform.models.links.dataset import Dataset, within
 from kgplatform.models.links.labels import pair_ids
 from kgplatform.models.links.pairs import pair_batches, pooling, scores_of
 from kgplatform.models.links.predictor import Scorer
+from kgplatform.models.links.top import top_columns
 
 _PER_PAIR = 2
 
@@ -77,7 +78,7 @@ def propose(
     for pairs in pair_batches(dataset, examples):
         graph, rows, some, member = pairs
         relations = labels.relation[labels.of(graph)]
-        scores, starts = scores_of(scorer, pairs), np.flatnonzero(np.diff(member, prepend=-1))
+        scores, starts = scores_of(dataset, scorer, pairs), np.flatnonzero(np.diff(member, prepend=-1))
         pooled = pooling(dataset, member, some, np.arange(len(some)), (len(rows), len(some))) @ scores
         observed = dataset.positives(graph, some[starts]).nonzero()
         pooled[observed] = -1
@@ -86,8 +87,7 @@ def propose(
         best[observed] = 0
         if labels.same_types[relations[0]]:
             best[observed[0], observed[1] ^ 1] = 0
-        count = min(_PER_PAIR, len(relations))
-        column = np.argpartition(best, -count, axis=1)[:, -count:]  # [rows, count]
+        column = top_columns(best, _PER_PAIR)
         of_examples = np.take_along_axis(mixed, column[member], 1)
         evidence = np.stack([some[np.lexsort((-values, member))[starts]] for values in of_examples.T], 1)
         strength = np.take_along_axis(best, column, 1)

@@ -12,7 +12,7 @@ from kgplatform.models.links.counts import Counts
 from kgplatform.models.links.dataset import TRAIN, Dataset
 from kgplatform.models.links.encoder import Encoder, Passes
 from kgplatform.models.links.heads import Batch, Cooce, Default
-from kgplatform.models.links.predictor import Predictor, Scorer
+from kgplatform.models.links.predictor import ModelScorer, Predictor
 from kgplatform.models.links.vectors import Vectors
 from kgplatform.models.pretrained import autocast, device, tensor
 
@@ -68,22 +68,25 @@ class Contextual(Predictor):
         )
         return [{"params": list(self.head.parameters())}, *encoder]
 
+    def sparse_tables(self) -> list[torch.Tensor]:
+        return self.head.sparse_tables() if isinstance(self.head, Cooce) else []
+
     def rate_factor(self, done: float) -> float:
         return 1 - done
 
-    def scorer(self, examples: Array, rows: Array) -> Scorer:
+    def scorer(self, examples: Array, rows: Array) -> ModelScorer:
         self.eval()
         inputs = self._inputs_for(examples, rows)
         vectors, head = self._encode(inputs.mentions), self.head
 
-        def scores(graph: int, some: Array) -> Array:
+        def scores(graph: int, some: Array, columns: Array | None = None) -> Array:
             with torch.inference_mode():
-                found = head(inputs.batch(graph, some, tensor(vectors[inputs.slot[some]]).float()))
+                found = head(inputs.batch(graph, some, tensor(vectors[inputs.slot[some]]).float()), columns)
             return np.asarray(found.cpu().numpy())
 
         return scores
 
-    @cached_property
+    @property
     def _examples(self) -> Array:
         return self._dataset.examples(TRAIN)
 
@@ -121,7 +124,8 @@ class _Inputs:
     def __init__(self, dataset: Dataset, examples: Array, extras: tuple[Array, Vectors] | None) -> None:
         self._dataset = dataset
         self.mentions = np.unique(dataset.mention[examples])
-        self.slot = np.searchsorted(self.mentions, dataset.mention)  # of each example, in `mentions`
+        self.slot = np.zeros(len(dataset.mention), np.int32)  # of each example, in `mentions`
+        self.slot[examples] = np.searchsorted(self.mentions, dataset.mention[examples])
         self._counts = None
         if extras:
             rows, frozen = extras

@@ -1,6 +1,7 @@
 """Mentions as examples for link prediction, split by entity pair."""
 
 from collections.abc import Iterator
+from functools import cached_property
 
 import numpy as np
 from scipy import sparse
@@ -13,6 +14,7 @@ from kgplatform.models.links.labels import Labels, pair_ids
 TRAIN, DEV, TEST = 0, 1, 2
 SPLITS = ("train", "dev", "test")
 _MIN_PAIRS = (20, 2, 2)
+_BATCH, _BATCH_SCORES = 1024, 1 << 25
 
 
 def split_of(pairs: Array, settings: LinkSettings) -> Array:
@@ -29,7 +31,7 @@ class Dataset:
     """
 
     def __init__(self, corpus: Corpus, labels: Labels, settings: LinkSettings) -> None:
-        self.corpus, self.labels = corpus, labels
+        self.corpus, self.labels, self._max_mentions = corpus, labels, settings.max_mentions
         relation = labels.find(corpus.relation)
         known = np.flatnonzero((relation >= 0) & (corpus.subject != corpus.object))
         twice = known[labels.same_types[relation[known]]]
@@ -55,14 +57,56 @@ class Dataset:
 
     def examples(self, split: int) -> Array:
         """The examples to learn from or to be scored on: those whose pair has other relations to predict."""
+        return self._training if split == TRAIN else self._rich_in(split)
+
+    @property
+    def is_sampled(self) -> bool:
+        """Whether `max_mentions` leaves some out of training."""
+        return len(self._training) < len(self._rich_in(TRAIN))
+
+    @cached_property
+    def _training(self) -> Array:
+        return self.sampled(self._rich_in(TRAIN), self._max_mentions)
+
+    def _rich_in(self, split: int) -> Array:
         return np.flatnonzero(((self.split == split) & self.rich)[self.row])
 
-    def by_graph(self, examples: Array, size: int) -> Iterator[tuple[int, Array]]:
+    def sampled(self, examples: Array, most: int) -> Array:
+        """The examples of so many mentions, or of all for 0. The commonest relations give way, and each keeps one.
+
+        The draw depends on a mention's content, so it is the same in any order of loading.
+        """
+        kept = np.zeros(len(self.corpus.fact), bool)
+        kept[self.mention[examples]] = True
+        mentions = np.flatnonzero(kept)
+        if not 0 < most < len(mentions):
+            return examples
+        mentions = mentions[np.argsort(mix(self.corpus.fact[mentions], self.corpus.wording[mentions]))]
+        order = np.argsort(self.corpus.relation[mentions], kind="stable")
+        relation, turn = self.corpus.relation[mentions[order]], np.empty(len(mentions), np.int64)
+        turn[order] = np.arange(len(order)) - relation.searchsorted(relation)
+        kept[mentions[np.argsort(turn, kind="stable")[max(most, int((turn == 0).sum())) :]]] = False
+        return np.extract(kept[self.mention[examples]], examples)
+
+    def affordable(self, examples: Array, scores: int) -> Array:
+        """The examples of as many whole pairs, drawn at random, as take at most so many scores."""
+        _, pair = np.unique(self.pair[self.row[examples]], return_inverse=True)  # ids are hashes, so in no order
+        cost = np.bincount(pair, np.diff(self.labels.bounds)[self.graph[examples]])
+        fits = (cost <= scores / 50) | (cost.sum() <= scores)  # or else a few hubs would be all of the sample
+        return np.extract((fits & (np.cumsum(cost * fits) <= scores))[pair], examples)
+
+    def batch_size(self, graph: int) -> int:
+        """How many examples to score at once against all of the graph's labels."""
+        return max(min(_BATCH, _BATCH_SCORES // (self.labels.bounds[graph + 1] - self.labels.bounds[graph])), 1)
+
+    def by_graph(self, examples: Array, size: int | None = None) -> Iterator[tuple[int, Array]]:
         """The examples in batches of one type pair each, keeping their order within it."""
         examples = examples[np.argsort(self.graph[examples], kind="stable")]
         for group in np.split(examples, np.flatnonzero(np.diff(self.graph[examples])) + 1):
-            for start in range(0, len(group), size):
-                yield int(self.graph[group[0]]), group[start : start + size]
+            if len(group):
+                graph = int(self.graph[group[0]])
+                step = size or self.batch_size(graph)
+                yield from ((graph, group[start : start + step]) for start in range(0, len(group), step))
 
     def positives(self, graph: int, examples: Array) -> sparse.csr_array:
         """[examples, the graph's labels]: what is observed of each example's pair."""

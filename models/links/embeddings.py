@@ -12,7 +12,7 @@ from kgplatform.core.corpus import Array, mix, positions
 from kgplatform.core.errors import InputError
 from kgplatform.core.settings import LinkSettings
 from kgplatform.models.links.dataset import TRAIN, Dataset, indicator
-from kgplatform.models.links.predictor import Predictor, Scorer, Trainable
+from kgplatform.models.links.predictor import ModelScorer, Predictor, Trainable
 from kgplatform.models.pretrained import autocast, device, tensor
 
 _SMOOTHING = 0.1
@@ -197,7 +197,7 @@ class Embeddings(Predictor):
     def loss(self, batch: Array, random: np.random.Generator) -> torch.Tensor:
         return self.model.loss(batch, random)
 
-    def scorer(self, examples: Array, rows: Array) -> Scorer:
+    def scorer(self, examples: Array, rows: Array) -> ModelScorer:
         self.eval()
         return self._scores
 
@@ -217,9 +217,10 @@ class Embeddings(Predictor):
         return np.column_stack([vectors, bias, np.ones_like(bias)]).astype(np.float32)
 
     @torch.inference_mode()
-    def _scores(self, graph: int, examples: Array) -> Array:
+    def _scores(self, graph: int, examples: Array, columns: Array | None = None) -> Array:
         labels, model = self._dataset.labels, self.model
         relations = tensor((labels.relation + labels.flipped * len(labels.relations))[labels.of(graph)])
+        relations = relations if columns is None else relations[tensor(columns)]
         rows, where = np.unique(self._dataset.row[examples], return_inverse=True)
         heads, tails = self._index[self._dataset.ends[:, rows]]
         scores = np.zeros((len(rows), len(relations)), np.float32)

@@ -14,6 +14,8 @@ from kgplatform.models.links.dataset import Dataset
 from kgplatform.models.links.labels import Labels
 from kgplatform.models.pretrained import tensor
 
+_LARGE_TABLE = 40_000  # labels; beyond that, a step changes only the rows that its batch drew
+
 
 @dataclass(frozen=True)
 class Batch:
@@ -48,11 +50,16 @@ class Cooce(nn.Module):
         order = tensor(batch.dataset.mirrored[batch.examples] & self._settings.order_flag)
         mentions = torch.where(order[:, None], both[:, 1], both[:, 0]) + self.bias
         queries = self.queries[batch.graph]
-        logits: torch.Tensor = mentions @ (queries if candidates is None else queries[tensor(candidates)]).T
+        if candidates is not None:
+            queries = functional.embedding(tensor(candidates), queries, sparse=len(queries) > _LARGE_TABLE)
+        logits: torch.Tensor = mentions @ queries.T
         return logits.float()
 
-    def forward(self, batch: Batch) -> torch.Tensor:
-        return self.logits(batch).sigmoid()  # [examples, the graph's labels]
+    def forward(self, batch: Batch, columns: Array | None = None) -> torch.Tensor:
+        return self.logits(batch, columns).sigmoid_()  # [examples, the graph's labels]
+
+    def sparse_tables(self) -> list[torch.Tensor]:
+        return [table for table in self.queries if len(table) > _LARGE_TABLE]
 
     def loss(self, batch: Batch, random: np.random.Generator) -> torch.Tensor:
         """Equation 2, over the batch's positives and a sample of the other relations (section 5.2)."""
@@ -110,8 +117,9 @@ class Default(nn.Module):
         logits = logits.flatten().index_add(0, rows * logits.shape[1] + columns, evidence).view_as(logits)
         return torch.scatter(logits, 1, own[:, None], -1e4)
 
-    def forward(self, batch: Batch) -> torch.Tensor:
-        return self.logits(batch).softmax(1)  # [examples, the graph's labels]
+    def forward(self, batch: Batch, columns: Array | None = None) -> torch.Tensor:
+        scores = self.logits(batch).softmax(1)  # [examples, the graph's labels]
+        return scores if columns is None else scores[:, tensor(columns)]
 
     def loss(self, batch: Batch, random: np.random.Generator) -> torch.Tensor:
         """Cross-entropy against the pair's other relations, shared evenly."""

@@ -11,7 +11,6 @@ from kgplatform.models.links.dataset import Dataset
 from kgplatform.models.links.predictor import Scorer
 
 _HIDDEN_PER_PAIR = 5  # so that a few pairs with hundreds of relations do not decide the figure
-_PAIRS = 1024
 
 
 class Pairs(NamedTuple):
@@ -31,15 +30,13 @@ def pair_batches(dataset: Dataset, examples: Array) -> Iterator[Pairs]:
     examples = examples[np.argsort(dataset.row[examples], kind="stable")]
     for graph, group in dataset.by_graph(examples, max(len(examples), 1)):
         starts = np.flatnonzero(np.diff(dataset.row[group], prepend=-1))
-        for some in np.split(group, starts[1:][np.diff(starts // _PAIRS) > 0]):
+        for some in np.split(group, starts[1:][np.diff(starts // dataset.batch_size(graph)) > 0]):
             rows, member = np.unique(dataset.row[some], return_inverse=True)
             yield Pairs(graph, rows, some, member)
 
 
-def scores_of(scorer: Scorer, pairs: Pairs) -> Array:
-    return np.concatenate(
-        [scorer(pairs.graph, some) for some in np.split(pairs.examples, range(512, len(pairs.examples), 512))]
-    )
+def scores_of(dataset: Dataset, scorer: Scorer, pairs: Pairs) -> Array:
+    return np.concatenate([scorer(*batch) for batch in dataset.by_graph(pairs.examples)])
 
 
 def pooling(
@@ -63,13 +60,11 @@ class Hidden(NamedTuple):
     queries: Array  # with `columns`, which examples each query may see
     columns: Array
 
-    def scores(self, dataset: Dataset, of_examples: Array, by_relation: bool = True) -> Array:
+    def scores(self, dataset: Dataset, scorer: Scorer, by_relation: bool = True) -> Array:
         """[queries, the graph's labels], with the pair's other observed relations filtered out as -1."""
         shape = (len(self.target), len(self.pairs.examples))
-        pooled: Array = (
-            pooling(dataset, self.queries, self.pairs.examples[self.columns], self.columns, shape, by_relation)
-            @ of_examples
-        )
+        weights = pooling(dataset, self.queries, self.pairs.examples[self.columns], self.columns, shape, by_relation)
+        pooled: Array = weights @ scores_of(dataset, scorer, self.pairs)
         firsts = self.pairs.examples[np.searchsorted(self.pairs.member, self.pair)]
         rows, known = dataset.positives(self.pairs.graph, firsts).nonzero()
         other = known != self.target[rows]

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
-from typing import Any
+from typing import Any, Protocol
 
 import numpy as np
 import torch
@@ -11,6 +11,11 @@ from torch import nn
 from kgplatform.core.corpus import Array
 
 Scorer = Callable[[int, Array], Array]  # (graph, examples) -> [examples, the graph's labels]
+
+
+class ModelScorer(Protocol):
+    def __call__(self, graph: int, examples: Array, columns: Array | None = None, /) -> Array:
+        """As a Scorer; or only some of its columns, which is quicker."""
 
 
 class Trainable(nn.Module, ABC):
@@ -29,6 +34,10 @@ class Trainable(nn.Module, ABC):
         """Groups for Adam, each with a rate of its own or none."""
         return [{"params": list(self.parameters())}]
 
+    def sparse_tables(self) -> list[torch.Tensor]:
+        """The parameters whose gradients are sparse."""
+        return [module.weight for module in self.modules() if isinstance(module, nn.Embedding) and module.sparse]
+
     def rate_factor(self, done: float) -> float:
         """What multiplies every rate once this share of the training is done."""
         return 1.0
@@ -36,5 +45,5 @@ class Trainable(nn.Module, ABC):
 
 class Predictor(Trainable):
     @abstractmethod
-    def scorer(self, examples: Array, rows: Array) -> Scorer:
+    def scorer(self, examples: Array, rows: Array) -> ModelScorer:
         """Get ready to score these examples. `rows` marks the pairs whose relations the model may look at."""

@@ -59,9 +59,7 @@ class Trainer:
 
     def __init__(self, model: Trainable, settings: Schedule, progress: Progress, team: Team = ALONE) -> None:
         self._model, self._settings, self._progress, self._team = model, settings, progress, team
-        self._sparse = sparse = [
-            module.weight for module in model.modules() if isinstance(module, torch.nn.Embedding) and module.sparse
-        ]
+        self._sparse = sparse = model.sparse_tables()
         groups = model.parameter_groups()
         for group in groups:
             group["params"] = [p for p in group["params"] if p.requires_grad and all(p is not s for s in sparse)]

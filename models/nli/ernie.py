@@ -14,7 +14,8 @@ from kgplatform.core.errors import InputError
 from kgplatform.core.knowledge import EQUAL, EXCLUSIVE, LOGIC, NARROWER, NEG, RELATIONS, Pair
 from kgplatform.core.nli_settings import NliSettings
 from kgplatform.core.terms import Found, Link
-from kgplatform.models.nli.checkpoint import Checkpoint, Encoding, in_batches
+from kgplatform.models.classifier import Encoding
+from kgplatform.models.nli.checkpoint import Checkpoint, in_batches
 from kgplatform.models.nli.embeddings import Embedder
 from kgplatform.models.nli.fusion import WIDTH, Entities, Fusion
 from kgplatform.models.nli.learning import Learner

@@ -1,0 +1,42 @@
+"""What is stated of an entity, by relation. A hub has so many facts that this is kept between questions."""
+
+from collections import defaultdict
+from functools import lru_cache
+from typing import NamedTuple
+
+from kgplatform.core.lexicon import Lexicon
+from kgplatform.core.phrases import normal_form
+from kgplatform.store import answers
+from kgplatform.store.answers import Side
+from kgplatform.store.connection import Connection
+
+_HUB = 300  # relations
+_HUBS_KEPT = 200
+_normal_form = lru_cache(maxsize=1 << 17)(normal_form)
+_hubs: dict[tuple[Connection, int, Side], "Holdings"] = {}
+
+
+class Holdings(NamedTuple):
+    facts: dict[str, list[int]]  # their ids, by relation text
+    spellings: dict[tuple[str, bool], list[str]]  # those texts by normal form: a user's own triples may be inflected
+    commonest: list[tuple[int, str, tuple[str, str]]]  # in order: each text's negated count, and its commonest types
+
+
+def holdings(store: Connection, revision: int, side: Side, lexicon: Lexicon) -> Holdings:
+    key = (store, revision, side)
+    found = _hubs.pop(key, None) or _read(store, side, lexicon)
+    if len(found.facts) >= _HUB:
+        _hubs[key] = found
+        if len(_hubs) > _HUBS_KEPT:
+            del _hubs[next(iter(_hubs))]
+    return found
+
+
+def _read(store: Connection, side: Side, lexicon: Lexicon) -> Holdings:
+    found = Holdings({}, defaultdict(list), [])
+    for relation, ids in sorted(answers.held(store, side).items(), key=lambda row: (-len(row[1]), row[0].text, row[0])):
+        if relation.text not in found.facts:
+            found.spellings[_normal_form(relation.text, lexicon)].append(relation.text)
+            found.commonest.append((-len(ids), relation.text, relation[2:]))
+        found.facts.setdefault(relation.text, []).extend(ids)
+    return found
