@@ -3,7 +3,6 @@
 import copy
 import threading
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 import numpy as np
@@ -12,12 +11,11 @@ from torch import nn
 
 from kgplatform.core.corpus import Array
 from kgplatform.models.deberta import trim_positions
-from kgplatform.models.pretrained import by_length, device, load_pretrained, padded
+from kgplatform.models.pretrained import by_length, load_pretrained, on_each_core, padded
 
 Encoding = Any  # of the tokenizers library: ids, type_ids and char_to_token
 
 BATCH_TOKENS = 512  # on a CPU, larger batches leave the cache and pad more
-_MOST_WORKERS = 8  # they take turns at the interpreter
 
 
 class Classifier:
@@ -52,30 +50,15 @@ class Classifier:
         return logits.float()  # [pairs, labels]
 
     def classify(self, pairs: Sequence[tuple[str, str]]) -> Array:
-        """The logits of at least one pair.
+        """The logits of at least one pair."""
+        encodings, own = self.encode(pairs), threading.local()
+        own.model, batches = self.model, list(by_length(encodings, BATCH_TOKENS))
 
-        On a CPU each core takes whole batches, which is faster than sharing each of a small model's products.
-        """
-        encodings, cores, own = self.encode(pairs), torch.get_num_threads(), threading.local()
-        batches, workers = list(by_length(encodings, BATCH_TOKENS)), min(cores, _MOST_WORKERS)
-
-        def begin() -> None:
-            torch.set_num_threads(cores // workers)
-            own.model = self._twin()
-
-        @torch.inference_mode()
         def read(batch: Array) -> Array:
-            return self.logits([encodings[i] for i in batch], getattr(own, "model", None)).cpu().numpy()
+            own.model = getattr(own, "model", None) or self._twin()
+            return self.logits([encodings[i] for i in batch], own.model).cpu().numpy()
 
-        if device().type != "cpu" or workers == 1 or len(batches) < 4 * workers:
-            found = list(map(read, batches))
-        else:
-            try:
-                with ThreadPoolExecutor(workers, initializer=begin) as pool:
-                    found = list(pool.map(read, batches))
-            finally:
-                torch.set_num_threads(cores)
-        return np.concatenate(found)[np.argsort(np.concatenate(batches))]
+        return np.concatenate(on_each_core(read, batches))[np.argsort(np.concatenate(batches))]
 
     def _twin(self) -> Any:
         """The same weights in modules of their own, since `trim_positions` sets their state for each batch."""

@@ -1,10 +1,11 @@
 """Hugging Face models, on the best device and in the best precision that the machine has."""
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 import torch
@@ -12,6 +13,9 @@ import torch
 from kgplatform.core.corpus import Array
 from kgplatform.core.errors import DownloadError, first_line
 from kgplatform.core.ids import content_digest
+
+_Result = TypeVar("_Result")
+_MOST_WORKERS = 8  # they take turns at the interpreter
 
 
 @cache
@@ -69,6 +73,24 @@ def by_length(sequences: Sequence[Sequence[int]], tokens: int = 4096) -> Iterato
         size = max(tokens // lengths[order[start]], 1)
         yield order[start : start + size]
         start += size
+
+
+def on_each_core(work: Callable[[Array], _Result], batches: Sequence[Array]) -> list[_Result]:
+    """Inference on each batch. On a CPU each core takes whole batches, which beats sharing a small model's products."""
+    cores, cast = torch.get_num_threads(), torch.is_autocast_enabled(device().type)
+    workers = min(cores, _MOST_WORKERS)
+
+    def infer(batch: Array) -> _Result:
+        with torch.inference_mode(), autocast(cast):  # both belong to a thread
+            return work(batch)
+
+    if device().type != "cpu" or workers == 1 or len(batches) < 4 * workers:
+        return list(map(infer, batches))
+    try:
+        with ThreadPoolExecutor(workers, initializer=torch.set_num_threads, initargs=(cores // workers,)) as pool:
+            return list(pool.map(infer, batches))
+    finally:
+        torch.set_num_threads(cores)
 
 
 def padded(sequences: Sequence[Sequence[int]], fill: int = 0) -> tuple[torch.Tensor, torch.Tensor]:

@@ -62,6 +62,40 @@ def test_any_sequence_of_adds_replaces_and_removes_equals_a_fresh_load(platform,
     assert incremental["facts"]
 
 
+@pytest.mark.parametrize("outvoted", [False, True])
+def test_a_hub_moves_in_many_transactions_and_an_interrupted_move_is_finished(platform, monkeypatch, outvoted):
+    """Piedmont becomes an organization, which a kill cuts short. Then later mentions may make it a place again."""
+
+    def part(id_, type_, count):
+        ends = [(Argument("Piedmont", type_, "name"), Argument(f"thing {id_} {i}", kind="noun")) for i in range(count)]
+        return Part(Document(id_, ""), "", 0, True, [Sentence(b.text, [Mention(a, "buy", b, (0, 1))]) for a, b in ends])
+
+    def killed(*arguments):
+        if moves.append(None) or len(moves) == 3:
+            raise KeyboardInterrupt
+        move(*arguments)
+
+    store, move, moves = platform._context.store, projection._move, []
+    parts = [part("a", "location", 3), part("b", "organization", 5), part("c", "location", 4 * outvoted)]
+    for some in parts[:2]:
+        documents.write_parts(store, [some], Resolver())
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr("kgplatform.core.streams._BATCH", 2)
+        patch.setattr(projection, "_move", killed)
+        projection.settle(store)
+    store = platform._context.store
+    documents.write_parts(store, parts[2:], Resolver())
+    projection.settle(store)
+    assert platform.query("MATCH (r:Relation) RETURN r.subject_type AS type") == [
+        {"type": "location" if outvoted else "organization"}
+    ]
+    resumed = graph_of(platform)
+    clear(platform)
+    documents.write_parts(store, parts, Resolver())
+    projection.settle(store)
+    assert resumed == graph_of(platform)
+
+
 def test_replaying_any_batch_changes_nothing(platform):
     draw, store = random.Random(0), platform._context.store
     long = [random_part(draw, "long")._replace(digest="one", number=i, last=i == 2) for i in range(3)]

@@ -15,7 +15,7 @@ from kgplatform.jobs.graph_runs import Scores, keep
 from kgplatform.jobs.graph_scores import global_scores, local_scores, model_of
 from kgplatform.models.entailment.edges import best_edges
 from kgplatform.models.entailment.graph import Graph
-from kgplatform.models.entailment.proposals import propose
+from kgplatform.models.entailment.proposals import Proposer
 from kgplatform.models.entailment.rescoring import Reader, Rescorer
 from kgplatform.models.entailment.vocabulary import Vocabulary
 from kgplatform.models.links.labels import pair_ids
@@ -51,9 +51,9 @@ def _rescored(context: Context, graph: Graph, settings: GraphSettings) -> Iterat
     confirm = settings.confirm or (None if settings.nli == DEFAULT_NLI else settings.nli)
     rescorer = Rescorer(
         vocabulary,
+        Proposer(vocabulary, graph, settings.threshold, judges.embedder(context), wording),
         judges.reader(context, settings.nli),
         Reader(judges.careful_judge(context, confirm), wording),
         lambda ids: read_examples(context.store, ids),
     )
-    candidates = propose(vocabulary, graph, settings.threshold, judges.embedder(context), wording)
-    return (edge for edge in rescorer.edges(candidates, settings.nli_budget) if edge.score >= settings.threshold)
+    return (edge for edge in rescorer.edges(settings.nli_budget) if edge.score >= settings.threshold)

@@ -109,13 +109,15 @@ def fit(
     progress = context.progress if team.leads else Progress()
     predictor = saved.predictor(dataset, cache, progress, workers=context.workers)
     dev, training = dataset.examples(DEV), dataset.split == TRAIN
-    sample = dataset.affordable(np.random.default_rng(0).permutation(dev)[:_DEV_EXAMPLES], _DEV_SCORES)
+    sample = dataset.affordable(
+        np.random.default_rng(0).permutation(dev)[:_DEV_EXAMPLES], _DEV_SCORES // predictor.score_cost
+    )
 
     def on_dev() -> float:
         return float(np.nanmean(mention_precisions(dataset, predictor.scorer(sample, training), sample)[1]))
 
     def finish() -> None:
-        some = dataset.affordable(dev, _CALIBRATION_SCORES)
+        some = dataset.affordable(dev, _CALIBRATION_SCORES // predictor.score_cost)
         with progress.step(f"Calibrating {model}"):
             calibration = Calibration.fit(*hidden_candidates(dataset, predictor.scorer(some, training), some))
         mentions = len(np.unique(dataset.mention[dataset.examples(TRAIN)]))

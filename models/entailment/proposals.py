@@ -21,28 +21,29 @@ _EMBEDDED = 6_000  # the commonest relation texts
 _LEAST_OVERLAP = 0.02
 
 
-def propose(
-    vocabulary: Vocabulary, graph: Graph, threshold: float, embed: Embed, wording: Wording
-) -> Iterator[tuple[Question, bool]]:
-    """Each premise's candidates, commonest premise first, and whether the graph proposed each."""
-    texts = vocabulary.texts
-    vectors = unit(embed(texts[:_EMBEDDED])) if texts else np.empty((0, 0))
-    for i, text in enumerate(texts):
+class Proposer:
+    def __init__(self, vocabulary: Vocabulary, graph: Graph, threshold: float, embed: Embed, wording: Wording) -> None:
+        self._vocabulary, self._graph, self._threshold, self._wording = vocabulary, graph, threshold, wording
+        self._vectors = unit(embed(vocabulary.texts[:_EMBEDDED])) if vocabulary.texts else np.empty((0, 0))
+
+    def of(self, text: str, depth: int = 1) -> Iterator[tuple[Question, bool]]:
+        """A premise's candidates, `depth` times as many as usual, and whether the graph speaks for each."""
+        vocabulary, wording, i = self._vocabulary, self._wording, self._vocabulary.position(text)
         overlaps = vocabulary.overlaps_of(text)
-        likeness = 2 * overlaps[:_EMBEDDED] + (vectors @ vectors[i] if i < _EMBEDDED else 0)
+        likeness = 2 * overlaps[:_EMBEDDED]
+        if i is not None and i < _EMBEDDED:
+            likeness += self._vectors @ self._vectors[i]
         alike = np.argsort(-likeness * (overlaps[:_EMBEDDED] >= _LEAST_OVERLAP), kind="stable")[:_LOOKED_AT]
         sources = [
-            (_from_graph(text, vocabulary, graph, threshold), _FROM_GRAPH),
+            (_from_graph(text, vocabulary, self._graph, self._threshold), _FROM_GRAPH),
             ([(other, False) for other in _from_wordnet(text, vocabulary, overlaps, wording)], _FROM_WORDNET),
-            ([(texts[j], False) for j in alike.tolist() if overlaps[j] >= _LEAST_OVERLAP], _ALIKE),
+            ([(vocabulary.texts[j], False) for j in alike.tolist() if overlaps[j] >= _LEAST_OVERLAP], _ALIKE),
         ]
         found: list[Question] = []
         for candidates, limit in sources:
             questions = filter(None, (vocabulary.question(text, *candidate) for candidate in candidates))
-            found += islice((q for q in questions if q not in found and wording.plausible(q)), limit)
-        yield from (
-            (question, (question.hypothesis, question.reversed) in sources[0][0][:_BACKED]) for question in found
-        )
+            found += islice((q for q in questions if q not in found and wording.plausible(q)), depth * limit)
+        return ((question, (question.hypothesis, question.reversed) in sources[0][0][:_BACKED]) for question in found)
 
 
 def _from_graph(text: str, vocabulary: Vocabulary, graph: Graph, threshold: float) -> list[tuple[str, bool]]:

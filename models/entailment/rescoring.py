@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import islice
+from itertools import chain, islice
 
 import numpy as np
 from scipy.special import expit, logit
@@ -14,6 +14,7 @@ from kgplatform.core.records import UNTYPED, Entailment
 from kgplatform.core.relation import parse_relation
 from kgplatform.core.statements import stand_ins, statement
 from kgplatform.models.entailment.nli import Judge
+from kgplatform.models.entailment.proposals import Proposer
 from kgplatform.models.entailment.scorer import log_odds
 from kgplatform.models.entailment.transitivity import Edge, chains, soft_transitivity
 from kgplatform.models.entailment.vocabulary import Vocabulary
@@ -24,6 +25,8 @@ Examples = Callable[[set[int]], Mapping[int, tuple[str, str]]]  # the subject an
 
 _ACCEPTED, _ACCEPTED_AS_BEST = 0.86, 0.6  # of any edge, and of a premise's best one to another base
 _ACCEPTED_IF_SECONDED = 0.8  # by the graph, or by an edge the other way
+_ACCEPTED_IF_LIGHT = 0.92  # a model reads "take" in whichever sense suits the hypothesis
+_DEEPER = 4  # times as many candidates, for a premise that its first ones leave with no edge
 _PROMISING = 0.3
 _ANSWERS = 0.7  # an answer is also checked against its sentence
 _WEIGHED_AT_ONCE, _READ_AT_ONCE = 200, 24
@@ -73,34 +76,45 @@ class Reader:
 class Rescorer:
     """A quick model screens the candidates, and a careful one confirms each premise's best.
 
-    Two relation texts are judged once for all their types. The careful model reads at most a third as many pairs as
-    the quick one's budget.
+    Two relation texts are judged once for all their types. The careful model reads at most two fifths as many
+    pairs as the quick one's budget.
     """
 
     vocabulary: Vocabulary
+    proposer: Proposer
     quick: Reader
     careful: Reader
     examples: Examples
 
-    def edges(self, candidates: Iterable[tuple[Question, bool]], budget: int) -> Iterator[Entailment]:
-        proposed = dict(islice(candidates, budget))
-        questions, backed = list(proposed), {question[:3] for question, by_graph in proposed.items() if by_graph}
-        screened = self._weighed(questions, self.quick.read(questions, "Screening entailments")[0])
-        judged = self._confirmed(_best(questions, screened)[: -(-budget // 7)])
+    def edges(self, budget: int) -> Iterator[Entailment]:
+        proposed = dict(islice(chain.from_iterable(map(self.proposer.of, self.vocabulary.texts)), budget))
+        judged = self._judged(list(proposed), budget // 7)
+        served = {edge[0] for edge, (score, _) in judged.items() if score >= _ACCEPTED_AS_BEST and _leaves_base(edge)}
+        lacking = dict.fromkeys(question.premise for question in proposed if question.premise not in served)
+        further = (question for text in lacking for question, _ in self.proposer.of(text, _DEEPER))
+        judged |= self._judged(list(islice((q for q in further if q not in proposed), budget // 2)), budget // 25)
         scores = {edge: score for edge, (score, _) in judged.items()}
-        implied = dict.fromkeys(chain[2] for chain in chains(scores, _STRONG) if chain[2] not in judged)
+        implied = dict.fromkeys(edges[2] for edges in chains(scores, _STRONG) if edges[2] not in judged)
         closing = filter(self.quick.wording.plausible, filter(None, (self.vocabulary.question(*e) for e in implied)))
         judged |= self._confirmed(list(islice(closing, budget // 42)))
+        return self._accepted(judged, {question[:3] for question, by_graph in proposed.items() if by_graph})
+
+    def _accepted(self, judged: dict[Edge, tuple[float, float]], backed: set[Edge]) -> Iterator[Entailment]:
         final = soft_transitivity({edge: score for edge, (score, _) in judged.items()}, _STRONG)
         served: set[int] = set()
         for edge in sorted(final, key=lambda edge: (-final[edge], edge)):
-            other_base = parse_relation(edge[0]).base != parse_relation(edge[1]).base
             seconded = edge in backed or final.get((edge[1], edge[0], edge[2]), 0) >= _ACCEPTED
             needed = _ACCEPTED_IF_SECONDED if seconded else _ACCEPTED
+            needed = _ACCEPTED_IF_LIGHT if self.quick.wording.is_light(edge[0]) else needed
+            as_best = _ACCEPTED_AS_BEST if _leaves_base(edge) else needed
             for premise, hypothesis in self.vocabulary.typed(Question(*edge)):
-                if final[edge] >= (needed if premise.id in served or not other_base else _ACCEPTED_AS_BEST):
-                    served.update([premise.id] * other_base)
+                if final[edge] >= (needed if premise.id in served else as_best):
+                    served.update([premise.id] * _leaves_base(edge))
                     yield Entailment(premise.id, hypothesis.id, edge[2], final[edge], nli=judged[edge][1])
+
+    def _judged(self, questions: list[Question], most: int) -> dict[Edge, tuple[float, float]]:
+        screened = self._weighed(questions, self.quick.read(questions, "Screening entailments")[0])
+        return self._confirmed(_best(questions, screened)[: max(most, 1)])
 
     def _confirmed(self, questions: list[Question]) -> dict[Edge, tuple[float, float]]:
         """The lower of the scores with made-up arguments and with a real fact's, and the model's own probability."""
@@ -118,6 +132,10 @@ class Rescorer:
         """With odds that grow with how far the two relations take the same objects in the corpus."""
         ratio = (self.vocabulary.overlaps(questions) + 0.01) / _USUAL_OVERLAP
         return np.asarray(expit(logit(scores) + _OF_OVERLAP * np.log(np.minimum(ratio, 2))))
+
+
+def _leaves_base(edge: Edge) -> bool:
+    return parse_relation(edge[0]).base != parse_relation(edge[1]).base
 
 
 def _best(questions: list[Question], scores: Array) -> list[Question]:

@@ -11,6 +11,7 @@ from kgplatform.core.progress import Advance
 from kgplatform.core.workers import HERE, Workers
 from kgplatform.models.entailment.matrices import by_rows, pruned, stochastic
 from kgplatform.models.links.dataset import Dataset
+from kgplatform.models.links.top import top_columns
 
 # For entities and relations, with reverses after the relations: a vector whose product with a tail's is its logit.
 Queries = Callable[[Array, Array], Array]
@@ -44,12 +45,13 @@ def link_scores(
         for label, rows, scores, seen in _blocks(
             dataset, observed.row[chosen], observed.col[chosen], end, queries, tails
         ):
-            unseen = np.where(seen | ~augmented[rows], 0, scores)
-            if k < len(rows):
-                np.put_along_axis(unseen, np.argsort(-unseen, axis=1, kind="stable")[:, k:], 0, axis=1)
-            kept = np.where(seen, scores, unseen)
+            kept = seen.copy()
+            if k:
+                allowed = ~seen & augmented[rows]
+                np.put_along_axis(kept, top_columns(scores * allowed, k), True, axis=1)
+                kept &= seen | allowed
             i, j = kept.nonzero()
-            found.append((kept[i, j], label[i], rows[j]))
+            found.append((scores[i, j], label[i], rows[j]))
             advance(int(seen.sum()))
     score, label, row = map(np.concatenate, zip(*found, strict=True))
     shape, same = (len(labels), len(dataset.pair)), same_types[label]

@@ -15,6 +15,7 @@ _INTENT = re.compile(
     r"\b(agree|aim|ask|attempt|bid|consider|decide|expect|hope|intend|need|offer|plan|pledge|prepar|pretend|promis|"
     r"propos|seek|threaten|try|vow|want|willing|wish)"
 )
+_LIGHT = frozenset("have take get make give do put go come".split())
 _OWNING = ("own", "have", "hold", "control", "possess")
 _SYMMETRIC = re.compile(
     r"marry|wed|divorce|meet|date|debate|resemble|equal|border|be (near|beside|different from)|"
@@ -80,6 +81,8 @@ class Wording:
         first, second = premise.base.split(), hypothesis.base.split()
         if ["be"] in (first, second):
             return first not in (["become"], ["remain"])
+        if second[0] == "do" and set(second[1:]) <= PREPOSITIONS:
+            return True  # stands for any verb
         if first[0] in _OWNING and hypothesis.whole and second[0] not in (*_OWNING, "be"):
             return True  # what one owns one need not have bought
         if question.reversed:
@@ -93,6 +96,10 @@ class Wording:
             return False
         recipient = second[0] != "be" and ends in (["", "to"], ["", "from"], ["to", ""], ["from", ""])
         return recipient or (same_verb and max(map(len, verbs)) == 2)
+
+    def is_light(self, text: str) -> bool:
+        """Whether the relation is a bare verb that takes its meaning from its object."""
+        return parse_relation(text).base in _LIGHT
 
     def knows(self, text: str) -> bool:
         """Whether the relation is in ordinary English words, of which an NLI model can have an opinion."""

@@ -172,6 +172,8 @@ class _SmoothedLoss(torch.autograd.Function):
 class Embeddings(Predictor):
     """A triple model over a dataset. It knows the entities of its training pairs, and scores no others."""
 
+    score_cost = 30
+
     def __init__(
         self, kind: type[ConvE | TuckER], dataset: Dataset, settings: LinkSettings, known: Array | None = None
     ) -> None:

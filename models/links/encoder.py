@@ -10,8 +10,9 @@ from torch import nn
 
 from kgplatform.core.corpus import Array
 from kgplatform.core.errors import InputError
-from kgplatform.models.pretrained import by_length, load_pretrained, padded, tensor
+from kgplatform.models.pretrained import by_length, load_pretrained, on_each_core, padded, tensor
 
+_BATCH_TOKENS = 1024
 _LONGEST = 128  # sub-words; a longer sentence is read in a window around each relation
 
 
@@ -82,27 +83,30 @@ class Encoder(nn.Module):
         sequence, first, last = tensor(places.T)
         return (states[sequence, first] + states[sequence, last]) / 2  # [mentions, width]
 
-    @torch.inference_mode()
     def mentions(self, contexts: Sequence[tuple[str, int, int]]) -> Array:
         sequences, places = self.passes(contexts)
         vectors = np.empty((len(contexts), self.width), np.float16)
-        slot = np.empty(len(sequences), np.int64)
-        for batch in by_length(sequences):
-            slot[:] = -1
+
+        def encode(batch: Array) -> None:
+            slot = np.full(len(sequences), -1)
             slot[batch] = np.arange(len(batch))
             inside = np.flatnonzero(slot[places[:, 0]] >= 0)
             local = np.column_stack([slot[places[inside, 0]], places[inside, 1:]])
             vectors[inside] = self([sequences[i] for i in batch], local).half().cpu().numpy()
+
+        on_each_core(encode, list(by_length(sequences, _BATCH_TOKENS)))
         return vectors
 
-    @torch.inference_mode()
     def phrases(self, texts: Sequence[str]) -> Array:
         """The mean state of each short text, such as a name."""
         sequences = self._tokenizer(list(texts), truncation=True, max_length=32)["input_ids"]
         vectors = np.empty((len(texts), self.width), np.float16)
-        for batch in by_length(sequences):
+
+        def encode(batch: Array) -> None:
             states, mask = self._states([sequences[i] for i in batch])
             vectors[batch] = ((states * mask[..., None]).sum(1) / mask.sum(1, keepdim=True)).half().cpu().numpy()
+
+        on_each_core(encode, list(by_length(sequences, _BATCH_TOKENS)))
         return vectors
 
     def _states(self, sequences: Sequence[Sequence[int]]) -> tuple[torch.Tensor, torch.Tensor]:

@@ -44,6 +44,8 @@ class Trainable(nn.Module, ABC):
 
 
 class Predictor(Trainable):
+    score_cost = 1  # of one relation for one example, in dot products
+
     @abstractmethod
     def scorer(self, examples: Array, rows: Array) -> ModelScorer:
         """Get ready to score these examples. `rows` marks the pairs whose relations the model may look at."""
