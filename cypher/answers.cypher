@@ -30,9 +30,15 @@ CALL () {
   UNWIND $pairs AS pair MATCH (s:Entity {id: pair[0]}), (o:Entity {id: pair[1]}) USING INDEX s:Entity(id) USING INDEX o:Entity(id)
   WITH s, o MATCH (s)-[f:FACT]->(o) RETURN f
 }
+WITH f WHERE $stems IS NULL OR any(stem IN $stems WHERE toLower(f.relation) CONTAINS stem)
 WITH f.relation_id AS relation, collect(f.id) AS facts
 MATCH (r:Relation {id: relation})
 RETURN collect([r.id, r.text, r.subject_type, r.object_type, facts]);
+
+// name: degree
+UNWIND $subjects + $objects AS id
+MATCH (e:Entity {id: id})
+RETURN sum(COUNT { (e)-[:FACT]-() });
 
 // name: premises
 MATCH (q:Relation {text: $text})<-[e:ENTAILS]-(p) USING INDEX q:Relation(text) WHERE e.run = $run

@@ -1,6 +1,6 @@
 import pytest
 
-from kgplatform.core.phrases import normal_form
+from kgplatform.core.phrases import normal_form, stems_of
 from kgplatform.core.predicates import from_predicate, to_predicate
 from kgplatform.core.relation import may_lead_to, parse_relation
 from kgplatform.core.statements import Evidence, premise, statement
@@ -62,6 +62,15 @@ def test_the_rule_on_markers(first, second, allowed):
 )
 def test_typed_relations_take_their_normal_form(lexicon, phrase, text, swapped):
     assert normal_form(phrase, lexicon) == (text, swapped)
+    assert any(stem in phrase.lower() for stem in stems_of(text, lexicon))
+
+
+def test_every_form_of_a_verb_holds_one_of_its_stems(lexicon):
+    for verb in [*sorted(lexicon.verbs)[::40], "die", "have", "go", "try", "see"]:
+        for form in (lexicon.past(verb), lexicon.present(verb), lexicon.participle(verb)):
+            stems = stems_of(normal_form(form, lexicon)[0], lexicon)
+            assert stems is None or any(stem in form for stem in stems), form
+    assert stems_of("not be", lexicon) is None
 
 
 @pytest.mark.parametrize(

@@ -12,6 +12,7 @@ PREPOSITIONS = frozenset(
 )
 _ARTICLES = frozenset({"a", "an", "the"})
 _ADVERBS = frozenset("also already just now still often then currently recently widely commonly usually".split())
+_UNWRITTEN = MODALS | {"be", "not"}  # a normal form may have these where its phrase does not
 _SPELLED_OUT = [(r"\bwon't", "will not"), (r"\bcan't|\bcannot", "can not"), (r"n't\b", " not"), (r"\bnever\b", "not")]
 
 
@@ -31,6 +32,16 @@ def normal_form(phrase: str, lexicon: Lexicon) -> tuple[str, bool]:
     ):
         return " ".join([*marker, *words[:base], lexicon.verb_lemma(words[base + 1]), *words[base + 2 : -1]]), True
     return " ".join(marker + words), False
+
+
+def stems_of(text: str, lexicon: Lexicon) -> list[str] | None:
+    """Strings of which one is in every phrase, in lower case, that has this normal form; None if that is not sure."""
+    words = [word for word in text.split() if word.isascii() and word.isalpha() and word not in _UNWRITTEN]
+    if not words:
+        return None
+    word = max(words, key=len)
+    forms = [form for form, lemma in lexicon.irregular_verbs.items() if lemma == word]
+    return [word[:-1] if word[-1] in "ey" else word, *forms, *["'ve", "’ve"] * (word == "have")]
 
 
 def _clause(text: str, lexicon: Lexicon) -> list[str]:

@@ -61,8 +61,8 @@ def ask(context: Context, subject: str, relation: str, object_: str, limit: int,
     if relation == UNKNOWN:
         found.rows = _between(store, side, limit)
     else:
-        question = _Question(context, side, relation, nli)
-        found.rows = question.answers(limit)
+        question = _Question(context, side, relation, limit, nli)
+        found.rows = question.answers()
         found.notes = [] if found.rows else unknown_relation(store, [relation, question.text])
     found.rows.sort(key=_rank)
     return found
@@ -87,24 +87,24 @@ def _between(store: Connection, side: Side, limit: int) -> list[Answer]:
 class _Question:
     """A question that names its relation."""
 
-    def __init__(self, context: Context, side: Side, phrase: str, nli: str | None) -> None:
+    def __init__(self, context: Context, side: Side, phrase: str, limit: int, nli: str | None) -> None:
         self._context, self._store, self._lexicon, self._nli = context, context.store, context.lexicon, nli
         self.text, passive = normal_form(phrase, self._lexicon)
         self._forward = forward = side.turned() if passive else side
-        seen = revision(self._store)
+        self._limit, seen = limit, revision(self._store)
         self._held = {
-            turned: holdings(self._store, seen, way, self._lexicon)
+            turned: holdings(self._store, seen, way, self._lexicon, None if limit else self.text)
             for turned, way in ((False, forward), (True, forward.turned()))
         }
 
-    def answers(self, limit: int) -> list[Answer]:
+    def answers(self) -> list[Answer]:
         same = {
             (text, turned): 1.0
             for turned, held in self._held.items()
             for text in held.spellings.get((self.text, turned), ())
         }
         found = {_pair(link, turned): _answer(link, "stated") for link, turned in self._facts(same, None)}
-        if limit:
+        if limit := self._limit:
             room = len(found) + limit
             facts = self._facts(self._premises(same), len(found) + limit * _CHECKS_PER_ANSWER)
             waiting = [fact for fact in facts if _pair(*fact) not in found][: limit * _CHECKS_PER_ANSWER]

@@ -5,13 +5,14 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from kgplatform.core.lexicon import Lexicon
-from kgplatform.core.phrases import normal_form
+from kgplatform.core.phrases import normal_form, stems_of
 from kgplatform.store import answers
 from kgplatform.store.answers import Side
 from kgplatform.store.connection import Connection
 
 _HUB = 300  # relations
 _HUBS_KEPT = 200
+_WORTH_A_SCAN = 25_000  # facts
 _normal_form = lru_cache(maxsize=1 << 17)(normal_form)
 _hubs: dict[tuple[Connection, int, Side], "Holdings"] = {}
 
@@ -22,9 +23,12 @@ class Holdings(NamedTuple):
     commonest: list[tuple[int, str, tuple[str, str]]]  # in order: each text's negated count, and its commonest types
 
 
-def holdings(store: Connection, revision: int, side: Side, lexicon: Lexicon) -> Holdings:
+def holdings(store: Connection, revision: int, side: Side, lexicon: Lexicon, needed: str | None) -> Holdings:
+    """Where only the spellings of one relation are `needed`, the others may be left out."""
     key = (store, revision, side)
-    found = _hubs.pop(key, None) or _read(store, side, lexicon)
+    if needed and key not in _hubs and answers.degree(store, side) < _WORTH_A_SCAN:
+        return _read(store, side, lexicon, stems_of(needed, lexicon))
+    found = _hubs.pop(key, None) or _read(store, side, lexicon, None)
     if len(found.facts) >= _HUB:
         _hubs[key] = found
         if len(_hubs) > _HUBS_KEPT:
@@ -32,9 +36,9 @@ def holdings(store: Connection, revision: int, side: Side, lexicon: Lexicon) -> 
     return found
 
 
-def _read(store: Connection, side: Side, lexicon: Lexicon) -> Holdings:
-    found = Holdings({}, defaultdict(list), [])
-    for relation, ids in sorted(answers.held(store, side).items(), key=lambda row: (-len(row[1]), row[0].text, row[0])):
+def _read(store: Connection, side: Side, lexicon: Lexicon, stems: list[str] | None) -> Holdings:
+    found, held = Holdings({}, defaultdict(list), []), answers.held(store, side, stems)
+    for relation, ids in sorted(held.items(), key=lambda row: (-len(row[1]), row[0].text, row[0])):
         if relation.text not in found.facts:
             found.spellings[_normal_form(relation.text, lexicon)].append(relation.text)
             found.commonest.append((-len(ids), relation.text, relation[2:]))

@@ -66,9 +66,15 @@ def common_relations(connection: Connection) -> list[str]:
     return list(connection.value("answers.common_relations"))
 
 
-def held(connection: Connection, side: Side) -> dict[TypedRelation, list[int]]:
-    """The ids of the side's facts, by relation."""
-    return {TypedRelation(*row[:4]): row[4] for row in connection.value("answers.held", **side.parameters())}
+def held(connection: Connection, side: Side, stems: list[str] | None = None) -> dict[TypedRelation, list[int]]:
+    """The ids of the side's facts, by relation; with `stems`, of the relations whose text holds one."""
+    rows = connection.value("answers.held", **side.parameters(), stems=stems)
+    return {TypedRelation(*row[:4]): row[4] for row in rows}
+
+
+def degree(connection: Connection, side: Side) -> int:
+    """The facts, either way, of a side's one given end."""
+    return int(connection.value("answers.degree", **side.parameters()))
 
 
 def premises_of(connection: Connection, run: str, text: str) -> dict[tuple[str, bool], float]:

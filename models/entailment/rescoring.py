@@ -23,7 +23,7 @@ from kgplatform.models.entailment.wording import Wording, contrapositive, one_wa
 Names = Sequence[tuple[str, str]]
 Examples = Callable[[set[int]], Mapping[int, tuple[str, str]]]  # the subject and object of a fact, by relation id
 
-_ACCEPTED, _ACCEPTED_AS_BEST = 0.86, 0.6  # of any edge, and of a premise's best one to another base
+_ACCEPTED, _ACCEPTED_AS_BEST = 0.86, 0.65  # of any edge, and of a premise's best one to another base
 _ACCEPTED_IF_SECONDED = 0.8  # by the graph, or by an edge the other way
 _ACCEPTED_IF_LIGHT = 0.92  # a model reads "take" in whichever sense suits the hypothesis
 _DEEPER = 4  # times as many candidates, for a premise that its first ones leave with no edge
@@ -87,7 +87,7 @@ class Rescorer:
     examples: Examples
 
     def edges(self, budget: int) -> Iterator[Entailment]:
-        proposed = dict(islice(chain.from_iterable(map(self.proposer.of, self.vocabulary.texts)), budget))
+        proposed = dict(islice(chain.from_iterable(map(self.proposer.of, self.vocabulary.premises)), budget))
         judged = self._judged(list(proposed), budget // 7)
         served = {edge[0] for edge, (score, _) in judged.items() if score >= _ACCEPTED_AS_BEST and _leaves_base(edge)}
         lacking = dict.fromkeys(question.premise for question in proposed if question.premise not in served)
