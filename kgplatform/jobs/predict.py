@@ -45,8 +45,8 @@ def predict(context: Context, settings: PredictSettings, only_touched: bool = Fa
             return current
         chosen = selected_pairs(selection) if selection else None
         amended = current if selection else None
-        had = np.isin(pair_ids(*edges.read_links(store, amended.id)[:2]), chosen).sum() if amended else 0
-        links, pairs = _links(context, model, graph, chosen, int(had), settings)
+        before = pair_ids(*edges.read_links(store, amended.id)[:2]) if amended else np.empty(0, np.int64)
+        links, pairs = _links(context, model, graph, chosen, before, settings)
         with amending(store, amended) if amended else recorded(store, run) as run:
             run.metrics = {
                 "links": len(links),
@@ -61,15 +61,16 @@ def predict(context: Context, settings: PredictSettings, only_touched: bool = Fa
 
 
 def _links(
-    context: Context, model: Run, graph: Run | None, chosen: Array | None, had: int, settings: PredictSettings
+    context: Context, model: Run, graph: Run | None, chosen: Array | None, before: Array, settings: PredictSettings
 ) -> tuple[list[edges.Prediction], Array]:
-    """The links, and the pairs that the model read. The chosen pairs `had` so many links, which keep their places."""
+    """The links, and the pairs that the model read. `before` has the pair of each stored link."""
     saved, dataset, predictor = train_links.load(context, model)
     weights = Graph.of_edges(dataset.labels, read_entailments(context.store, graph.id)[1] if graph else []).scores
     if chosen is None:
         facts = np.unique(dataset.corpus.fact, return_index=True)[1]
         chosen = pair_ids(dataset.corpus.subject[facts], dataset.corpus.object[facts])
-    budget, doubted = max(int(settings.per_fact * len(chosen)) + had, _MIN_BUDGET), in_doubt(dataset.corpus)
+    budget = max(int(settings.per_fact * len(chosen) + np.isin(before, chosen).sum()), _MIN_BUDGET)
+    doubted = in_doubt(dataset.corpus)
     pairs = worth_reading(dataset, chosen, doubted, weights, budget)
     examples = np.flatnonzero(np.isin(dataset.pair, np.setdiff1d(pairs, doubted))[dataset.row])
     if not len(examples):

@@ -30,9 +30,9 @@ _DEEPER = 4  # times as many candidates, for a premise that its first ones leave
 _PROMISING = 0.3
 _ANSWERS = 0.7  # an answer is also checked against its sentence
 _WEIGHED_AT_ONCE, _READ_AT_ONCE = 200, 24
-_CONFIRMED = 3  # for each premise
-_COMMONEST, _CONFIRMED_OF_COMMONEST = 40, 6
-_STRONG = 0.85  # of the two edges of a chain
+_CONFIRMED, _CONFIRMED_AT_MOST = 3, 6  # for each premise; more go to the commonest, and to strong candidates
+_COMMONEST = 40
+_STRONG = 0.85  # of a candidate, and of the two edges of a chain
 _USUAL_OVERLAP, _OF_OVERLAP = 0.12, 0.9
 
 
@@ -76,8 +76,8 @@ class Reader:
 class Rescorer:
     """A quick model screens the candidates, and a careful one confirms each premise's best.
 
-    Two relation texts are judged once for all their types. The careful model reads at most two fifths as many
-    pairs as the quick one's budget.
+    Two relation texts are judged once for all their types. The careful model reads about half as many pairs
+    as the quick one's budget.
     """
 
     vocabulary: Vocabulary
@@ -88,7 +88,7 @@ class Rescorer:
 
     def edges(self, budget: int) -> Iterator[Entailment]:
         proposed = dict(islice(chain.from_iterable(map(self.proposer.of, self.vocabulary.premises)), budget))
-        judged = self._judged(list(proposed), budget // 7)
+        judged = self._judged(list(proposed), budget // 5)
         served = {edge[0] for edge, (score, _) in judged.items() if score >= _ACCEPTED_AS_BEST and _leaves_base(edge)}
         lacking = dict.fromkeys(question.premise for question in proposed if question.premise not in served)
         further = (question for text in lacking for question, _ in self.proposer.of(text, _DEEPER))
@@ -147,5 +147,6 @@ def _best(questions: list[Question], scores: Array) -> list[Question]:
     return [
         question
         for rank, some in enumerate(by_premise.values())
-        for _, question in sorted(some)[: _CONFIRMED_OF_COMMONEST if rank < _COMMONEST else _CONFIRMED]
+        for place, (negated, question) in enumerate(sorted(some)[:_CONFIRMED_AT_MOST])
+        if place < _CONFIRMED or rank < _COMMONEST or -negated >= _STRONG
     ]

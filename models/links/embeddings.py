@@ -1,6 +1,6 @@
 """ConvE (Dettmers et al. 2018) and TuckER (Balazevic et al. 2019): link prediction from triples alone."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -91,10 +91,17 @@ class TuckER(nn.Module):
         return state  # [queries, width]
 
     def with_each(self, entities: torch.Tensor, relations: torch.Tensor) -> Iterator[torch.Tensor]:
+        return (self.after(relations @ matrix) for matrix in self._matrices(entities))
+
+    def with_own(self, entities: torch.Tensor, relations: Sequence[torch.Tensor]) -> torch.Tensor:
+        """Each entity with its own relations. Nearly all of the work is done once for an entity."""
+        products = [some @ matrix for some, matrix in zip(relations, self._matrices(entities), strict=True)]
+        return self.after(torch.cat(products))  # type: ignore[no-any-return]
+
+    def _matrices(self, entities: torch.Tensor) -> Iterator[torch.Tensor]:
         width = entities.shape[1]
         for some in self.before(entities).split(64):
-            for matrix in (some @ self.core.view(width, -1)).view(-1, width, width):
-                yield self.after(relations @ matrix)
+            yield from (some @ self.core.view(width, -1)).view(-1, width, width)
 
 
 class TripleModel(Trainable):
@@ -124,6 +131,13 @@ class TripleModel(Trainable):
     def states_of(self, heads: torch.Tensor, relations: torch.Tensor) -> Iterator[torch.Tensor]:
         """The same in evaluation, for each head in turn with all of the relations."""
         return self.interaction.with_each(self.entities[heads], self.relations(relations))
+
+    def in_runs(self, heads: torch.Tensor, relations: torch.Tensor) -> torch.Tensor:
+        """The same in evaluation, for many queries of which those of one head follow each other."""
+        if isinstance(self.interaction, ConvE):
+            return torch.cat([self(*piece) for piece in zip(heads.split(256), relations.split(256), strict=True)])
+        distinct, counts = heads.unique_consecutive(return_counts=True)
+        return self.interaction.with_own(self.entities[distinct], self.relations(relations).split(counts.tolist()))
 
     def batches(self, random: np.random.Generator) -> list[Array]:
         count = self._tails.shape[0]
@@ -208,8 +222,7 @@ class Embeddings(Predictor):
         """For positions in the dataset's entities: vectors whose product with one of `tails` is that link's logit."""
         self.eval()
         known = self._index[heads]
-        pieces = zip(tensor(np.maximum(known, 0)).split(256), tensor(relations).split(256), strict=True)
-        states = torch.cat([self.model(*piece) for piece in pieces]).cpu().numpy()
+        states = self.model.in_runs(tensor(np.maximum(known, 0)), tensor(relations)).cpu().numpy()
         return np.column_stack([states, np.ones_like(known), np.where(known < 0, _UNKNOWN, 0)]).astype(np.float32)
 
     @torch.inference_mode()
