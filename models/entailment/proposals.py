@@ -8,7 +8,7 @@ import numpy as np
 
 from kgplatform.core.corpus import Array
 from kgplatform.core.questions import Question
-from kgplatform.core.relation import parse_relation
+from kgplatform.core.relation import may_lead_to, parse_relation
 from kgplatform.models.entailment.graph import Graph
 from kgplatform.models.entailment.scorer import Embed, unit
 from kgplatform.models.entailment.vocabulary import Vocabulary
@@ -55,8 +55,9 @@ def _from_graph(text: str, vocabulary: Vocabulary, graph: Graph, threshold: floa
             # Dividing by frequency keeps "be" and "have" from filling every list.
             lift = weight * score / (1 + vocabulary.counts[hypothesis]) ** 0.5
             support[hypothesis, bool(labels.flipped[label] != labels.flipped[other])] += lift
-    whole = parse_relation(text).whole  # stakes share its pairs, and would take every place
-    return [best for best, _ in support.most_common(_LOOKED_AT) if not (whole and parse_relation(best[0]).partial)]
+    premise = parse_relation(text)  # its plans and stakes share its pairs, and would take every place
+    forms = ((best, parse_relation(best[0])) for best, _ in support.most_common(_LOOKED_AT))
+    return [best for best, form in forms if may_lead_to(premise, form) and not (premise.whole and form.partial)]
 
 
 def _from_wordnet(text: str, vocabulary: Vocabulary, overlaps: Array, wording: Wording) -> list[str]:

@@ -23,14 +23,17 @@ from kgplatform.models.entailment.wording import Wording, contrapositive, one_wa
 Names = Sequence[tuple[str, str]]
 Examples = Callable[[set[int]], Mapping[int, tuple[str, str]]]  # the subject and object of a fact, by relation id
 
-_ACCEPTED, _ACCEPTED_AS_BEST = 0.86, 0.65  # of any edge, and of a premise's best one to another base
-_ACCEPTED_IF_SECONDED = 0.8  # by the graph, or by an edge the other way
+_ACCEPTED, _ACCEPTED_AS_BEST = 0.88, 0.65  # of any edge, and of a premise's best one to another base
+_ACCEPTED_IF_SECONDED = 0.83  # by the graph, or by an edge the other way
 _ACCEPTED_IF_LIGHT = 0.92  # a model reads "take" in whichever sense suits the hypothesis
 _DEEPER = 4  # times as many candidates, for a premise that its first ones leave with no edge
 _PROMISING = 0.3
 _ANSWERS = 0.7  # an answer is also checked against its sentence
 _WEIGHED_AT_ONCE, _READ_AT_ONCE = 200, 24
-_CONFIRMED, _CONFIRMED_AT_MOST = 3, 6  # for each premise; more go to the commonest, and to strong candidates
+_CONFIRMED, _CONFIRMED_AT_MOST = (
+    3,
+    6,
+)  # for each premise; more go to the commonest, and to strong ones that the graph backs
 _COMMONEST = 40
 _STRONG = 0.85  # of a candidate, and of the two edges of a chain
 _USUAL_OVERLAP, _OF_OVERLAP = 0.12, 0.9
@@ -88,16 +91,19 @@ class Rescorer:
 
     def edges(self, budget: int) -> Iterator[Entailment]:
         proposed = dict(islice(chain.from_iterable(map(self.proposer.of, self.vocabulary.premises)), budget))
-        judged = self._judged(list(proposed), budget // 5)
+        backed = {question[:3] for question, by_graph in proposed.items() if by_graph}
+        judged = self._judged(list(proposed), backed, budget)
         served = {edge[0] for edge, (score, _) in judged.items() if score >= _ACCEPTED_AS_BEST and _leaves_base(edge)}
         lacking = dict.fromkeys(question.premise for question in proposed if question.premise not in served)
         further = (question for text in lacking for question, _ in self.proposer.of(text, _DEEPER))
-        judged |= self._judged(list(islice((q for q in further if q not in proposed), budget // 2)), budget // 25)
+        judged |= self._judged(
+            list(islice((q for q in further if q not in proposed), budget // 2)), backed, budget // 25
+        )
         scores = {edge: score for edge, (score, _) in judged.items()}
         implied = dict.fromkeys(edges[2] for edges in chains(scores, _STRONG) if edges[2] not in judged)
         closing = filter(self.quick.wording.plausible, filter(None, (self.vocabulary.question(*e) for e in implied)))
         judged |= self._confirmed(list(islice(closing, budget // 42)))
-        return self._accepted(judged, {question[:3] for question, by_graph in proposed.items() if by_graph})
+        return self._accepted(judged, backed)
 
     def _accepted(self, judged: dict[Edge, tuple[float, float]], backed: set[Edge]) -> Iterator[Entailment]:
         final = soft_transitivity({edge: score for edge, (score, _) in judged.items()}, _STRONG)
@@ -112,9 +118,9 @@ class Rescorer:
                     served.update([premise.id] * _leaves_base(edge))
                     yield Entailment(premise.id, hypothesis.id, edge[2], final[edge], nli=judged[edge][1])
 
-    def _judged(self, questions: list[Question], most: int) -> dict[Edge, tuple[float, float]]:
+    def _judged(self, questions: list[Question], backed: set[Edge], most: int) -> dict[Edge, tuple[float, float]]:
         screened = self._weighed(questions, self.quick.read(questions, "Screening entailments")[0])
-        return self._confirmed(_best(questions, screened)[: max(most, 1)])
+        return self._confirmed(_best(questions, screened, backed)[: max(most, 1)])
 
     def _confirmed(self, questions: list[Question]) -> dict[Edge, tuple[float, float]]:
         """The lower of the scores with made-up arguments and with a real fact's, and the model's own probability."""
@@ -138,7 +144,7 @@ def _leaves_base(edge: Edge) -> bool:
     return parse_relation(edge[0]).base != parse_relation(edge[1]).base
 
 
-def _best(questions: list[Question], scores: Array) -> list[Question]:
+def _best(questions: list[Question], scores: Array, backed: set[Edge]) -> list[Question]:
     """Each premise's most promising, with the premises in their order."""
     by_premise: dict[str, list[tuple[float, Question]]] = defaultdict(list)
     for question, score in zip(questions, scores.tolist(), strict=True):
@@ -148,5 +154,5 @@ def _best(questions: list[Question], scores: Array) -> list[Question]:
         question
         for rank, some in enumerate(by_premise.values())
         for place, (negated, question) in enumerate(sorted(some)[:_CONFIRMED_AT_MOST])
-        if place < _CONFIRMED or rank < _COMMONEST or -negated >= _STRONG
+        if place < _CONFIRMED or rank < _COMMONEST or (-negated >= _STRONG and question[:3] in backed)
     ]
