@@ -2,10 +2,12 @@
 
     python benchmarks/suite.py DATA [ARTICLES]
 
-DATA holds `news/allsides-001.jsonl.gz`, `mnli/`, `levy_holt/` and `conceptnet/`. The small size is ARTICLES (150), and
-the other inputs are multiples of it. The CLI and the API each have a home with a running server. CLI times are whole
-commands; the API and the peers share one process, with its imports done. A peer that is not installed
-(`pip install sentence-transformers pykeen`) is left out.
+DATA holds `news/allsides-001.jsonl.gz`, `mnli/`, `levy_holt/` and `conceptnet/`. The small size is ARTICLES (60), and
+the other inputs are multiples of it. The README's made-up news is added, so that there is enough to learn from.
+
+The CLI and the API each have a home with a running server. CLI times are whole commands; the API and the peers share
+one process, with its imports done. A peer that is not installed (`pip install sentence-transformers pykeen`) is left
+out.
 """
 
 import json
@@ -24,6 +26,8 @@ import writing
 from measure import KGP, cost_of, scratch_platform
 from public_knowledge import write_conceptnet
 from xopen import xopen
+
+EXAMPLES = Path(__file__).resolve().parent.parent / "examples" / "news.jsonl"
 
 
 class Feature(NamedTuple):
@@ -52,7 +56,7 @@ FEATURES = [
         peers.plain_aug_mc,
     ),
     Feature("graphs build --nli-budget {size}", lambda p, i: p.build_graphs(nli_budget=i.size)),
-    Feature("graphs show have", lambda p, i: p.show_graph("have")),
+    Feature("graphs show acquire", lambda p, i: p.show_graph("acquire")),
     Feature("predict", lambda p, i: p.predict()),
     Feature("ask Obama meet ?", lambda p, i: p.ask("Obama", "meet", "?")),
     Feature("entails --pairs {claims}", lambda p, i: p.entails_pairs(i.claims), peers.cross_encoder_on_triples),
@@ -92,7 +96,7 @@ def inputs_of(data, size, folder):
     return SimpleNamespace(
         **{"size": size, "folder": folder, "parts": parts},
         **{"dump": folder / "dump.csv", "triples": folder / "triples.csv"},
-        news=saved("news.jsonl", head("news/allsides-001.jsonl.gz", size)),
+        news=saved("news.jsonl", head("news/allsides-001.jsonl.gz", size) + EXAMPLES.read_text().splitlines()),
         few=saved("few.jsonl", head("news/allsides-001.jsonl.gz", size // 10)),
         sentences=saved("sentences.jsonl", head("mnli/dev_matched.jsonl.gz", size // 2)),
         claims=saved("claims.jsonl", (json.dumps({"premise": b, "hypothesis": a}) for a, b, _ in claims)),
@@ -119,4 +123,4 @@ def main(data, small):
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]).resolve(), int(sys.argv[2]) if sys.argv[2:] else 150)
+    main(Path(sys.argv[1]).resolve(), int(sys.argv[2]) if sys.argv[2:] else 60)

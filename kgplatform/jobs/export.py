@@ -11,6 +11,7 @@ import pyarrow
 
 from kgplatform.core.errors import InputError, first_line
 from kgplatform.core.files import check_target, replacing, suffix_of
+from kgplatform.core.memory import rare_collection
 from kgplatform.core.records import TABLES
 from kgplatform.core.settings import LinkSettings
 from kgplatform.jobs.context import Context
@@ -78,7 +79,7 @@ def _opened(context: Context, name: str, method: str | None, sizes: list[int]) -
     store = context.store
     if kind := {"entailments": "graphs", "predictions": "predict"}.get(name):
         note_if_unbuilt(context, kind)
-    with tables.unchanged(store):
+    with tables.unchanged(store), rare_collection():
         table = _mentions(context) if name == "mentions" else tables.read_table(store, name, method)
         with context.progress.step(f"Exporting {name}", tables.count_rows(store, name), "rows") as advance:
 

@@ -5,6 +5,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from kgplatform.core.lexicon import Lexicon
+from kgplatform.core.memory import rare_collection
 from kgplatform.core.phrases import normal_form, stems_of
 from kgplatform.store import answers
 from kgplatform.store.answers import Side
@@ -36,6 +37,7 @@ def holdings(store: Connection, revision: int, side: Side, lexicon: Lexicon, nee
     return found
 
 
+@rare_collection()
 def _read(store: Connection, side: Side, lexicon: Lexicon, stems: list[str] | None) -> Holdings:
     found, held = Holdings({}, defaultdict(list), []), answers.held(store, side, stems)
     for relation, ids in sorted(held.items(), key=lambda row: (-len(row[1]), row[0].text, row[0])):

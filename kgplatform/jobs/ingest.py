@@ -10,6 +10,7 @@ from pathlib import Path
 from kgplatform.core.errors import InputError
 from kgplatform.core.files import sha256_of
 from kgplatform.core.ids import content_digest
+from kgplatform.core.memory import rare_collection
 from kgplatform.core.progress import Advance
 from kgplatform.core.records import Document, Part, Reading, Skipped
 from kgplatform.core.streams import batches, prefetched
@@ -100,7 +101,7 @@ def _storing(
     context: Context, paths: Sequence[str | Path], aliases: str | Path | None, report: Ingested
 ) -> Iterator[Callable[[Iterator[Part]], None]]:
     """Yield a function that stores parts. When the block ends, entities and facts are brought up to date."""
-    with context.writing() as store, loading(store, paths) as begin:
+    with context.writing() as store, loading(store, paths) as begin, rare_collection():
         if aliases:
             with sources([aliases], Reading(), report.skipped) as files:
                 projection.set_aliases(store, [row for file in files for row in read_aliases(file)])

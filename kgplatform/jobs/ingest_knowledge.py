@@ -11,6 +11,7 @@ from pathlib import Path
 from kgplatform.core.errors import InputError
 from kgplatform.core.files import replacing
 from kgplatform.core.knowledge import USER, WORDNET, Fact, Sense
+from kgplatform.core.memory import rare_collection
 from kgplatform.core.records import Reading, Skipped
 from kgplatform.jobs.context import Context
 from kgplatform.loaders.assertions import Assertion, facts_of, read_knowledge
@@ -100,7 +101,7 @@ def _own_polarity(context: Context) -> Path:
 def _store(
     context: Context, source: str, paths: Places, facts: Iterable[Fact], senses: list[Sense], report: Loaded
 ) -> None:
-    with context.writing() as store, loading(store, paths) as begin:
+    with context.writing() as store, loading(store, paths) as begin, rare_collection():
         before = size(store)["related"]
         with context.progress.step("Storing knowledge", unit="rows") as advance:
             write_facts(store, source, _counted(facts, report), begin, advance)

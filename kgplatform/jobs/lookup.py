@@ -1,15 +1,14 @@
 """The knowledge that links a premise to its hypothesis: stored rows, IsA chains, and entailment edges."""
 
-import gc
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
 from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
 from kgplatform.core.errors import InputError
 from kgplatform.core.knowledge import ENTAILS, USER, WORDNET, Fact, Pair
+from kgplatform.core.memory import rare_collection
 from kgplatform.core.records import Reading, Skipped
 from kgplatform.core.streams import batches
 from kgplatform.core.taxonomy import Partners, Taxonomy
@@ -61,25 +60,13 @@ def look_up(context: Context, pairs: Iterable[Pair]) -> Iterator[list[Found]]:
     for batch in batches(pairs):
         if not all(text.strip() and len(text) <= MAX_SENTENCE and is_text(text) for pair in batch for text in pair):
             raise InputError(f"A premise or hypothesis must be text of 1 to {MAX_SENTENCE:,} characters.")
-        with context.progress.step("Looking up knowledge"), _no_collection():
+        with context.progress.step("Looking up knowledge"), rare_collection():
             found = _look_up(context, batch)
         yield found
 
 
 def look_up_all(context: Context, pairs: Iterable[Pair]) -> list[Found]:
     return list(chain.from_iterable(look_up(context, pairs)))
-
-
-@contextmanager
-def _no_collection() -> Iterator[None]:
-    """A batch makes a million small objects and no cycles. Searching them for cycles took a third of its time."""
-    enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if enabled:
-            gc.enable()
 
 
 def _look_up(context: Context, pairs: Sequence[Pair]) -> list[Found]:

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from kgplatform.core.corpus import Array, Corpus, TypedRelation, positions
+from kgplatform.core.memory import rare_collection
 from kgplatform.core.progress import Advance, Progress
 from kgplatform.core.streams import batches
 from kgplatform.store.connection import Connection
@@ -15,6 +16,7 @@ from kgplatform.store.connection import Connection
 _PAGE = 250_000
 
 
+@rare_collection()
 def read_corpus(connection: Connection, progress: Progress) -> Corpus:
     [extent] = connection.rows("corpus.extent")
     with progress.step("Reading mentions", extent["mentions"], "mentions") as advance, ThreadPoolExecutor(1) as pool:
