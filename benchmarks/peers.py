@@ -3,10 +3,10 @@
 A peer has its own defaults and our model. One that would take many minutes is timed on a sample and extrapolated.
 """
 
-import json
+import sys
 import time
 from contextlib import contextmanager
-from functools import wraps
+from functools import cache, wraps
 
 import fine_tuning
 import graphs
@@ -14,6 +14,7 @@ import numpy as np
 import pandas as pd
 import triple_models
 import writing
+from measure import cost_of
 
 from kgplatform import Progress
 from kgplatform.core.settings import CAREFUL_NLI, DEFAULT_NLI, link_settings
@@ -32,15 +33,20 @@ def timed(work):
     return seconds
 
 
-@timed
-def spacy_pipe(_, path):
-    """Parsing alone, with no triples and no database."""
-    import spacy
+SPACY = """
+import json, sys
+sys.modules["torch"] = None
+import spacy
+texts = (json.loads(line)["text"] for line in open(sys.argv[2]))
+parts = (part for text in texts for part in text.split("\\n\\n") if part.strip())
+for _ in spacy.load(sys.argv[1]).pipe(parts, batch_size=128):
+    pass
+"""
 
-    nlp = spacy.load(spacy_pipeline("en_core_web_sm", Progress()))
-    texts = (json.loads(line)["text"] for line in path.read_text().split("\n") if line)
-    for _ in nlp.pipe((part for text in texts for part in text.split("\n\n") if part.strip()), batch_size=128):
-        pass
+
+def spacy_pipe(_, path):
+    """Parsing alone, with no triples and no database. Like our parsers it is a process of its own, without torch."""
+    return cost_of([sys.executable, "-c", SPACY, spacy_pipeline("en_core_web_sm", Progress()), path]).seconds
 
 
 def merge_recipe(platform, inputs):
@@ -60,7 +66,7 @@ def pykeen(name):
         entities, ends = np.unique([corpus.subject[mentions], corpus.object[mentions]], return_inverse=True)
         relations, relation = np.unique(corpus.relation[mentions], return_inverse=True)
         triples = np.unique(np.column_stack([ends[0], relation, ends[1]]), axis=0)
-        return triple_models.pykeen_epoch(name, triples, (len(entities), len(relations)))
+        return sum(triple_models.pykeen_seconds(name, triples, (len(entities), len(relations))))
 
     return pykeen_epoch
 
@@ -102,10 +108,15 @@ def driver_and_networkx(platform, inputs):
     networkx.write_graphml(graph, inputs.folder / "peer.graphml")
 
 
-def _classify(model, pairs):
+@cache
+def loaded(model):
     from sentence_transformers import CrossEncoder
 
-    CrossEncoder(model).predict(pairs[["premise", "hypothesis"]].values.tolist())
+    return CrossEncoder(model)
+
+
+def _classify(model, pairs):
+    loaded(model).predict(pairs[["premise", "hypothesis"]].values.tolist())
 
 
 @contextmanager

@@ -6,8 +6,8 @@ DATA holds `news/allsides-001.jsonl.gz`, `mnli/`, `levy_holt/` and `conceptnet/`
 the other inputs are multiples of it. The README's made-up news is added, so that there is enough to learn from.
 
 The CLI and the API each have a home with a running server. CLI times are whole commands; the API and the peers share
-one process, with its imports done. A peer that is not installed (`pip install sentence-transformers pykeen`) is left
-out.
+one process, with its imports done and the NLI models loaded.
+A peer that is not installed (`pip install sentence-transformers pykeen`) is left out.
 """
 
 import json
@@ -26,6 +26,8 @@ import writing
 from measure import KGP, cost_of, scratch_platform
 from public_knowledge import write_conceptnet
 from xopen import xopen
+
+from kgplatform.core.settings import CAREFUL_NLI, DEFAULT_NLI
 
 EXAMPLES = Path(__file__).resolve().parent.parent / "examples" / "news.jsonl"
 
@@ -67,8 +69,8 @@ FEATURES = [
     Feature("query entities", lambda p, i: p.query("entities")),
     Feature("export facts cli.parquet", lambda p, i: p.export("facts", "api.parquet"), peers.driver_and_pandas),
     Feature("export graphml cli.graphml", lambda p, i: p.export_graphml("api.graphml"), peers.driver_and_networkx),
-    Feature("db backup cli.zip", lambda p, i: p.backup("api.zip")),
     Feature("ingest triples {triples}", lambda p, i: p.ingest_triples(i.triples), peers.merge_recipe),
+    Feature("db backup cli.zip", lambda p, i: p.backup("api.zip")),
 ]
 
 
@@ -107,6 +109,11 @@ def main(data, small):
     for name in ("spacy", "transformers.models.auto.modeling_auto", "sentence_transformers", "pykeen.models"):
         with suppress(ImportError):
             import_module(name)
+    with scratch_platform() as platform, suppress(ImportError):
+        platform.entails("A, bought, B", "A, owns, B")
+        platform.nli("A bought B.", "A owns B.")
+        for model in (DEFAULT_NLI, CAREFUL_NLI):
+            peers.loaded(model)
     print("| Feature | Articles | CLI, s | API, s | Peer, s | Peer / API |\n|---|---|---|---|---|---|")
     for size in (small, 10 * small):
         with scratch_platform() as cli, scratch_platform() as api, chdir(api.home):

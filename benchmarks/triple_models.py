@@ -97,10 +97,12 @@ def train_ours(name, triples, sizes, settings):
     return lambda heads, relations: model(heads, relations) @ model.entities.T + model.bias
 
 
-def pykeen_epoch(name, triples, sizes):
+def pykeen_seconds(name, triples, sizes):
+    """To set up, and for an epoch."""
     from pykeen import models, training
     from pykeen.triples import CoreTriplesFactory
 
+    started = time.perf_counter()
     factory = CoreTriplesFactory.create(torch.as_tensor(triples), *sizes, create_inverse_triples=True)
     kind, more = (
         (models.ConvE, {"output_channels": 32}) if name == "conve" else (models.TuckER, {"relation_dim": WIDTH})
@@ -117,7 +119,8 @@ def pykeen_epoch(name, triples, sizes):
     loop = training.LCWATrainingLoop(model=model, triples_factory=factory, automatic_memory_optimization=False)
     with suppress(TimeoutError):
         loop.train(factory, num_epochs=1, batch_size=BATCH, label_smoothing=0.1, callbacks=Clock(), use_tqdm=False)
-    return (times[-1] - times[0]) / (len(times) - 1) * (len(tails_of(triples, sizes[1])) // BATCH)
+    batch = (times[-1] - times[0]) / (len(times) - 1)
+    return times[0] - batch - started, batch * -(-len(tails_of(triples, sizes[1])) // BATCH)
 
 
 @torch.no_grad()
@@ -150,7 +153,7 @@ def main(folder, epochs, names):
                 flush=True,
             )
         if find_spec("pykeen"):
-            other = pykeen_epoch(name, train, sizes)
+            _, other = pykeen_seconds(name, train, sizes)
             print(f"{name}, PyKEEN: {other:.0f} s an epoch ({other / seconds['ours']:.0f}x ours)", flush=True)
 
 

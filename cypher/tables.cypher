@@ -18,9 +18,11 @@ MATCH (r:Relation)
 RETURN [r.text, r.base, r.marker, r.subject_type, r.object_type, COUNT { (r)<-[:MENTIONS]-() }, r.id];
 
 // name: facts
-MATCH (s:Entity)-[f:FACT]->(o)
-RETURN [s.name, f.relation, o.name, s.type, o.type, f.mentions, toString(f.date), f.score, f.run,
-        s.id, f.relation_id, o.id, f.id];
+// The largest table comes a page at a time, as in corpus.cypher.
+UNWIND range($low, $high - 1) AS place
+MATCH (s)-[f:FACT]->(o) WHERE id(f) = place
+RETURN collect([s.name, f.relation, o.name, s.type, o.type, f.mentions, toString(f.date), f.score, f.run,
+                s.id, f.relation_id, o.id, f.id]);
 
 // name: predictions
 MATCH (run:Run {kind: 'predict', current: true})

@@ -13,7 +13,7 @@ from kgplatform.core.progress import Advance, Progress
 from kgplatform.core.streams import batches
 from kgplatform.store.connection import Connection
 
-_PAGE = 250_000
+_PAGE = 100_000
 
 
 @rare_collection()
@@ -41,10 +41,16 @@ def _relations(connection: Connection) -> dict[int, TypedRelation]:
     return found
 
 
+def id_ranges(last: int | None) -> list[dict[str, int]]:
+    """The `low` and `high` of each page of the server's ids. There is at least one."""
+    end = (last or 0) + 1
+    return [{"low": low, "high": min(low + _PAGE, end)} for low in range(0, end, _PAGE)]
+
+
 def _columns(connection: Connection, statement: str, last: int | None, advance: Advance) -> dict[str, Array]:
-    pages, end = [], (last or 0) + 1
-    for low in range(0, end, _PAGE):
-        [page] = connection.rows(statement, low=low, high=min(low + _PAGE, end))
+    pages = []
+    for bounds in id_ranges(last):
+        [page] = connection.rows(statement, **bounds)
         pages.append({name: np.array(column, np.int64) for name, column in page.items()})
         advance(len(next(iter(page.values()))))
     return {name: np.concatenate([page[name] for page in pages]) for name in pages[0]}

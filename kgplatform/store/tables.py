@@ -7,8 +7,9 @@ from typing import Any
 import pyarrow
 
 from kgplatform.core.errors import InputError, StoreError
-from kgplatform.core.streams import batches
+from kgplatform.core.streams import batches, prefetched
 from kgplatform.store.connection import Connection
+from kgplatform.store.corpus import id_ranges
 from kgplatform.store.runs import read_runs, revision
 
 _TRIPLE = "subject relation object subject_type object_type"
@@ -36,12 +37,18 @@ def read_table(connection: Connection, name: str, method: str | None = None) -> 
     schema = pyarrow.schema((column, kind or "string") for column, _, kind in columns)
 
     def read() -> Iterator[pyarrow.RecordBatch]:
-        records = connection.stream(f"tables.{name}", method=method or "")
-        for rows in batches(record[0] for record in records):
+        for rows in filter(None, _pages(connection, name, method)):
             arrays = [pyarrow.array(values) for values in zip(*rows, strict=True)]
             yield pyarrow.record_batch(arrays, names=schema.names).cast(schema)
 
     return pyarrow.RecordBatchReader.from_batches(schema, read())
+
+
+def _pages(connection: Connection, name: str, method: str | None) -> Iterator[list[list[Any]]]:
+    if name == "facts":
+        ranges = id_ranges(connection.rows("corpus.extent")[0]["last_fact"])
+        return prefetched(connection.value("tables.facts", **bounds) for bounds in ranges)
+    return batches(record[0] for record in connection.stream(f"tables.{name}", method=method or ""))
 
 
 def count_rows(connection: Connection, name: str) -> int:
