@@ -96,6 +96,23 @@ def test_a_hub_moves_in_many_transactions_and_an_interrupted_move_is_finished(pl
     assert resumed == graph_of(platform)
 
 
+def test_what_is_kept_of_a_hub_follows_a_merge(platform, monkeypatch):
+    monkeypatch.setattr("kgplatform.jobs.holdings._HUB", 1)
+    monkeypatch.setattr("kgplatform.jobs.holdings._WORTH_A_SCAN", 0)
+    visits = [
+        Sentence(f"{name} visited {city}.", [Mention(Argument(name, "person", "name"), "visit", Argument(city))])
+        for name, city in (("Barack Obama", "Paris"), ("Obama", "Berlin"))
+    ]
+
+    def visited():
+        return {row.object for row in platform.ask("Barack Obama", "visited", "?", limit=0).rows}
+
+    documents.write_parts(platform._context.store, [Part(Document("a", ""), "", 0, True, visits)], Resolver())
+    assert visited() == {"Paris"}
+    projection.settle(platform._context.store)
+    assert visited() == {"Paris", "Berlin"}
+
+
 def test_replaying_any_batch_changes_nothing(platform):
     draw, store = random.Random(0), platform._context.store
     long = [random_part(draw, "long")._replace(digest="one", number=i, last=i == 2) for i in range(3)]

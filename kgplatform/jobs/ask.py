@@ -18,7 +18,7 @@ from kgplatform.jobs.holdings import holdings
 from kgplatform.store import answers
 from kgplatform.store.answers import Link, Side
 from kgplatform.store.connection import Connection
-from kgplatform.store.runs import current_run, revision
+from kgplatform.store.runs import corpus_state, current_run
 
 UNKNOWN = "?"
 _KINDS = ("stated", "entailed", "predicted")
@@ -91,7 +91,7 @@ class _Question:
         self._context, self._store, self._lexicon, self._nli = context, context.store, context.lexicon, nli
         self.text, passive = normal_form(phrase, self._lexicon)
         self._forward = forward = side.turned() if passive else side
-        self._limit, seen = limit, revision(self._store)
+        self._limit, seen = limit, corpus_state(self._store)
         self._held = {
             turned: holdings(self._store, seen, way, self._lexicon, None if limit else self.text)
             for turned, way in ((False, forward), (True, forward.turned()))

@@ -15,7 +15,7 @@ _HUB = 300  # relations
 _HUBS_KEPT = 200
 _WORTH_A_SCAN = 25_000  # facts
 _normal_form = lru_cache(maxsize=1 << 17)(normal_form)
-_hubs: dict[tuple[Connection, int, Side], "Holdings"] = {}
+_hubs: dict[tuple[Connection, tuple[int, bool], Side], "Holdings"] = {}
 
 
 class Holdings(NamedTuple):
@@ -24,9 +24,9 @@ class Holdings(NamedTuple):
     commonest: list[tuple[int, str, tuple[str, str]]]  # in order: each text's negated count, and its commonest types
 
 
-def holdings(store: Connection, revision: int, side: Side, lexicon: Lexicon, needed: str | None) -> Holdings:
+def holdings(store: Connection, state: tuple[int, bool], side: Side, lexicon: Lexicon, needed: str | None) -> Holdings:
     """Where only the spellings of one relation are `needed`, the others may be left out."""
-    key = (store, revision, side)
+    key = (store, state, side)
     if needed and key not in _hubs and answers.degree(store, side) < _WORTH_A_SCAN:
         return _read(store, side, lexicon, stems_of(needed, lexicon))
     found = _hubs.pop(key, None) or _read(store, side, lexicon, None)

@@ -35,6 +35,12 @@ def revision(connection: Connection) -> int:
     return int(connection.value("store.marker")["revision"])
 
 
+def corpus_state(connection: Connection) -> tuple[int, bool]:
+    """The revision, and whether it is settled: merging entities moves facts within one revision."""
+    marker = connection.value("store.marker")
+    return marker["revision"], marker["settled"]
+
+
 def read_runs(connection: Connection) -> list[Run]:
     """The current and the unfinished runs, newest first."""
     rows = connection.rows("runs.open")
