@@ -107,7 +107,10 @@ def test_what_is_kept_of_a_hub_follows_a_merge(platform, monkeypatch):
     def visited():
         return {row.object for row in platform.ask("Barack Obama", "visited", "?", limit=0).rows}
 
-    documents.write_parts(platform._context.store, [Part(Document("a", ""), "", 0, True, visits)], Resolver())
+    for visit in visits:  # within one batch, the two names would meet at once
+        documents.write_parts(
+            platform._context.store, [Part(Document(visit.text, ""), "", 0, True, [visit])], Resolver()
+        )
     assert visited() == {"Paris"}
     projection.settle(platform._context.store)
     assert visited() == {"Paris", "Berlin"}
