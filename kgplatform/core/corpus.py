@@ -85,6 +85,12 @@ def mix(*columns: Array | int) -> Array:
     return state.view(np.int64)
 
 
+def split_between(values: Array, keys: Array, size: int) -> list[Array]:
+    """The values in pieces of about that size, cut only where their sorted, non-negative keys change."""
+    starts = np.flatnonzero(np.diff(keys, prepend=-1))
+    return np.split(values, starts[1:][np.diff(starts // size) > 0])
+
+
 def positions(keys: Array, wanted: Array) -> Array:
     """Where each wanted value stands among the distinct `keys`, or -1."""
     if not len(keys):

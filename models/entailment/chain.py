@@ -3,7 +3,7 @@
 import numpy as np
 from scipy import sparse
 
-from kgplatform.core.corpus import Array
+from kgplatform.core.corpus import Array, split_between
 from kgplatform.core.progress import Advance
 from kgplatform.core.workers import HERE, Workers
 from kgplatform.models.entailment.matrices import stochastic, strongest
@@ -44,8 +44,7 @@ def markov_chain(
         return strongest((start @ stochastic(sparse.vstack(steps, "csr"))).astype(np.float32)).tocoo()
 
     examples = examples[np.argsort(dataset.label[examples], kind="stable")]
-    starts = np.flatnonzero(np.diff(dataset.label[examples], prepend=-1))
-    pieces = np.split(examples, starts[1:][np.diff(starts // _PIECE) > 0]) if len(examples) else []  # of whole premises
+    pieces = split_between(examples, dataset.label[examples], _PIECE) if len(examples) else []  # of whole premises
     parts = [(np.empty(0, np.float32), np.empty(0, np.int32), np.empty(0, np.int32))]
     for piece, part in zip(pieces, workers.map(walked, pieces), strict=True):
         parts.append((part.data, part.row.astype(np.int32), part.col.astype(np.int32)))

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from kgplatform.core.corpus import Array
+from kgplatform.core.corpus import Array, split_between
 from kgplatform.core.progress import Advance
 from kgplatform.core.workers import HERE, Workers
 from kgplatform.models.entailment.graph import Graph
@@ -66,8 +66,7 @@ class _Twins:
 
     def blocks(self) -> Iterator[tuple[Array, Array]]:
         """Labels in blocks that keep those of a text together, and where each text starts and ends in its block."""
-        starts = np.flatnonzero(np.diff(self.text[self.order], prepend=-1))
-        for rows in np.split(self.order, starts[1:][np.diff(starts // _ROWS) > 0]):
+        for rows in split_between(self.order, self.text[self.order], _ROWS):
             yield rows, np.flatnonzero(np.diff(self.text[rows], prepend=-1, append=-1))
 
     def keyed(self, rows: Array, matrix: sparse.csr_array) -> tuple[Array, Array, Array, Array]:

@@ -30,10 +30,8 @@ _DEEPER = 4  # times as many candidates, for a premise that its first ones leave
 _PROMISING = 0.3
 _ANSWERS = 0.7  # an answer is also checked against its sentence
 _WEIGHED_AT_ONCE, _READ_AT_ONCE = 200, 24
-_CONFIRMED, _CONFIRMED_AT_MOST = (
-    3,
-    6,
-)  # for each premise; more go to the commonest, and to strong ones that the graph backs
+# For each premise; more go to the commonest, and to strong candidates that the graph backs
+_CONFIRMED, _CONFIRMED_AT_MOST = 3, 6
 _COMMONEST = 40
 _STRONG = 0.85  # of a candidate, and of the two edges of a chain
 _USUAL_OVERLAP, _OF_OVERLAP = 0.12, 0.9

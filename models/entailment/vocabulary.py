@@ -30,9 +30,8 @@ class Vocabulary:
         for text, count in self.counts.items():
             self._of_verb[text.split()[0]] += count
         self.texts = [text for text, count in self.counts.most_common() if count >= _MIN_MENTIONS]  # commonest first
-        self.premises = [
-            text for text in self._by_text if self.counts[text] >= _MIN_MENTIONS
-        ]  # by their commonest types
+        # The same texts, in the order of their commonest typed relations
+        self.premises = [text for text in self._by_text if self.counts[text] >= _MIN_MENTIONS]
         self._index = {text: i for i, text in enumerate(self.texts)}
         facts = np.unique(corpus.fact, return_index=True)[1]
         text_of = np.array([self._index.get(typed.text, -1) for typed in relations], np.int64)[relation[facts]]

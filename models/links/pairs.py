@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from kgplatform.core.corpus import Array, mix
+from kgplatform.core.corpus import Array, mix, split_between
 from kgplatform.models.links.dataset import Dataset
 from kgplatform.models.links.predictor import Scorer
 
@@ -29,8 +29,7 @@ def pair_batches(dataset: Dataset, examples: Array) -> Iterator[Pairs]:
     examples = examples[~same_types | (first < second)]
     examples = examples[np.argsort(dataset.row[examples], kind="stable")]
     for graph, group in dataset.by_graph(examples, max(len(examples), 1)):
-        starts = np.flatnonzero(np.diff(dataset.row[group], prepend=-1))
-        for some in np.split(group, starts[1:][np.diff(starts // dataset.batch_size(graph)) > 0]):
+        for some in split_between(group, dataset.row[group], dataset.batch_size(graph)):
             rows, member = np.unique(dataset.row[some], return_inverse=True)
             yield Pairs(graph, rows, some, member)
 
