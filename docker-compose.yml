@@ -11,6 +11,7 @@ services:
         font-src 'self' data:; connect-src 'self' ws://127.0.0.1:* ws://localhost:*; base-uri 'none';
         object-src 'none'; frame-ancestors 'none'
       NEO4J_db_checkpoint_interval_time: 15s
+      NEO4J_internal_cypher_use__parameter__size: "false"
       NEO4J_server_memory_heap_max__size: 1536m
       NEO4J_server_memory_pagecache_size: 1g
     ports:

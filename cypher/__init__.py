@@ -1,6 +1,7 @@
 """Every Cypher statement. A file holds one topic, and a line `// name: x` starts the statement `topic.x`.
 
-Look-ups of edges carry index hints: a plan made while the store was empty would otherwise scan every edge.
+Look-ups of edges carry index hints: a plan made while the store was empty would otherwise scan every edge. The
+statements of an ingest have one good plan at any size, and `replan=skip` saves planning them again as the store grows.
 """
 
 import re

@@ -1,11 +1,13 @@
 // Documents and their sentences.
 
 // name: stored
+CYPHER replan=skip
 UNWIND $ids AS id
 MATCH (d:Document {id: id})
 RETURN collect([d.id, d.digest, d.parts, d.sentences]);
 
 // name: write
+CYPHER replan=skip
 UNWIND $documents AS document
 MERGE (d:Document {id: document.id})
 SET d += document.properties

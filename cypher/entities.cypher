@@ -1,25 +1,30 @@
 // Entities, and the user's aliases. `dirty` marks an entity whose family has to be resolved again.
 
 // name: by_id
+CYPHER replan=skip
 UNWIND $ids AS id
 MATCH (e:Entity {id: id})
 RETURN collect([e.id, e.name, e.type]);
 
 // name: create
+CYPHER replan=skip
 UNWIND $rows AS row
 CREATE (:Entity {id: row.id, name: row.name, type: row.type, keys: row.keys, family: row.family, dirty: row.dirty});
 
 // name: update
+CYPHER replan=skip
 UNWIND $rows AS row
 MERGE (e:Entity {id: row.id})
 SET e += row;
 
 // name: delete
+CYPHER replan=skip
 UNWIND $ids AS id
 MATCH (e:Entity {id: id})
 DETACH DELETE e;
 
 // name: mark
+CYPHER replan=skip
 UNWIND $ids AS id
 MATCH (e:Entity {id: id}) WHERE e.dirty IS NULL
 SET e.dirty = true;
@@ -30,21 +35,25 @@ MATCH (e:Entity {family: family})
 SET e.dirty = true;
 
 // name: unmark_families
+CYPHER replan=skip
 UNWIND $families AS family
 MATCH (e:Entity {family: family}) USING INDEX e:Entity(family) WHERE e.dirty
 REMOVE e.dirty
 RETURN count(*);
 
 // name: marked
+CYPHER replan=skip
 MATCH (e:Entity {dirty: true}) RETURN count(*);
 
 // name: marked_families
+CYPHER replan=skip
 MATCH (e:Entity {dirty: true})
 WITH e LIMIT $limit
 RETURN collect(DISTINCT e.family);
 
 // name: spellings
 // Each entity of the families, with how often its mentions spell and type it in each way, and under which type they hang.
+CYPHER replan=skip
 UNWIND $families AS family
 MATCH (e:Entity {family: family})
 CALL (e) {

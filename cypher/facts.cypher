@@ -1,16 +1,19 @@
 // Facts. `dirty` marks one whose mentions have changed since it was counted.
 
 // name: stored
+CYPHER replan=skip
 UNWIND $ids AS id
 MATCH ()-[f:FACT {id: id}]->() USING INDEX f:FACT(id)
 RETURN collect(id);
 
 // name: mark
+CYPHER replan=skip
 UNWIND $ids AS id
 MATCH ()-[f:FACT {id: id}]->() USING INDEX f:FACT(id) WHERE f.dirty IS NULL
 SET f.dirty = true;
 
 // name: create
+CYPHER replan=skip
 UNWIND $subjects AS subject
 MATCH (s:Entity {id: subject[0]})
 UNWIND subject[1] AS row
@@ -18,10 +21,12 @@ MATCH (o:Entity {id: row[1]})
 CREATE (s)-[:FACT {id: row[0], relation: row[2], relation_id: row[3], mentions: row[4], date: row[5]}]->(o);
 
 // name: marked
+CYPHER replan=skip
 MATCH ()-[f:FACT {dirty: true}]->() USING INDEX f:FACT(dirty) RETURN count(*);
 
 // name: recount
 // Copies of one sentence count once. A fact's date is its newest mention's.
+CYPHER replan=skip
 MATCH ()-[f:FACT {dirty: true}]->() USING INDEX f:FACT(dirty)
 WITH f LIMIT $limit
 CALL (f) {

@@ -1,6 +1,7 @@
 // Mentions, and the relations that they point to.
 
 // name: create
+CYPHER replan=skip
 UNWIND $relations AS relation
 MERGE (r:Relation {id: relation[0]})
 ON CREATE SET r.text = relation[1], r.base = relation[2], r.marker = relation[3],
@@ -15,8 +16,9 @@ CREATE (s)-[:MENTIONS {
 
 // name: spelling
 // The mentions that spell a host entity in one of the given ways.
+CYPHER replan=skip
 UNWIND $hosts AS host
-MATCH (e:Entity {id: host.id})-[f:FACT]-()
+MATCH (e:Entity {id: host.id})-[f:FACT]-() USING INDEX e:Entity(id)
 WITH host.texts AS texts, f.id AS fact, startNode(f) = e AS first, endNode(f) = e AS second
 MATCH ()-[m:MENTIONS {fact: fact}]->() USING INDEX m:MENTIONS(fact)
 WHERE (first AND m.subject IN texts) OR (second AND m.object IN texts)

@@ -24,11 +24,13 @@ SET r.current = true, r.status = 'complete', r.metrics = $metrics, r.revision = 
 MATCH (r:Run {id: $id}) SET r.amending = $amending;
 
 // name: sweep_entailments
+CYPHER replan=skip
 MATCH (r:Run {kind: 'graphs'}) WHERE r.current IS NULL AND ($unfinished OR r.status <> 'unfinished')
 MATCH ()-[e:ENTAILS {run: r.id}]->() USING INDEX e:ENTAILS(run)
 CALL (e) { DELETE e } IN TRANSACTIONS OF 20000 ROWS;
 
 // name: sweep_predictions
+CYPHER replan=skip
 MATCH (r:Run {kind: 'predict'}) WHERE r.current IS NULL AND ($unfinished OR r.status <> 'unfinished')
 MATCH ()-[e:PREDICTED {run: r.id}]->() USING INDEX e:PREDICTED(run)
 CALL (e) { DELETE e } IN TRANSACTIONS OF 20000 ROWS;

@@ -21,6 +21,7 @@ _SETTINGS = {
     "server.directories.import": "import",
     "db.checkpoint.interval.time": "15s",  # keeps recovery after a crash to seconds
     "internal.dbms.bolt.netty_server_shutdown_quiet_period": "0",
+    "internal.cypher.use_parameter_size": "false",  # or else a statement is planned anew for each size of its lists
     "db.tx_log.preallocate": "false",
     "db.tx_log.rotation.retention_policy": "keep_none",
 }
