@@ -28,8 +28,8 @@ from kgplatform.models.links.dataset import DEV, TRAIN
 from kgplatform.models.links.encoder import Encoder
 from kgplatform.models.links.labels import pair_ids
 from kgplatform.models.links.saved import Saved
-from kgplatform.models.links.trainer import Trainer
 from kgplatform.models.pretrained import has_bf16
+from kgplatform.models.training.trainer import Trainer
 
 
 def plain(dataset, settings):

@@ -1,8 +1,11 @@
 """The peers and baselines of `suite.py`. Each takes a platform and the inputs, and returns its seconds.
 
-A peer has its own defaults and our model. One that would take many minutes is timed on a sample and extrapolated.
+A peer has its own defaults and our model. One that would take many minutes is timed on a sample and extrapolated, and
+one that writes to the store takes its rows out again.
 """
 
+import csv
+import json
 import sys
 import time
 from contextlib import contextmanager
@@ -12,15 +15,16 @@ import fine_tuning
 import graphs
 import numpy as np
 import pandas as pd
-import triple_models
 import writing
 from measure import cost_of
 
 from kgplatform import Progress
 from kgplatform.core.settings import CAREFUL_NLI, DEFAULT_NLI, link_settings
+from kgplatform.core.streams import batches
+from kgplatform.jobs.train_knowledge import sample_facts
 from kgplatform.jobs.train_links import learnable
 from kgplatform.loaders.resources import spacy_pipeline
-from kgplatform.models.links.dataset import TRAIN
+from kgplatform.models.links.dataset import DEV, TRAIN
 
 
 def timed(work):
@@ -33,6 +37,11 @@ def timed(work):
     return seconds
 
 
+MERGE_ROWS = """
+UNWIND $rows AS row
+MERGE (head:Concept {text: row[0]}) MERGE (tail:Concept {text: row[2]})
+MERGE (head)-[e:RELATED {source: 'conceptnet', relation: row[1]}]->(tail) SET e.weight = row[3]
+"""
 SPACY = """
 import json, sys
 sys.modules["torch"] = None
@@ -50,7 +59,25 @@ def spacy_pipe(_, path):
 
 
 def merge_recipe(platform, inputs):
-    return writing.usual(platform, inputs.parts)
+    seconds = writing.usual(platform, inputs.parts)
+    platform.query(
+        "MATCH (n) WHERE n.id IS :: STRING NOT NULL AND NOT n:Run AND n.digest IS NULL DETACH DELETE n", write=True
+    )
+    return seconds
+
+
+def merge_conceptnet(platform, inputs):
+    started = time.perf_counter()
+    with inputs.dump.open() as file:
+        for lines in batches(csv.reader(file, delimiter="\t", quoting=csv.QUOTE_NONE), 1000):
+            rows = [
+                [head.split("/")[3], relation[3:], tail.split("/")[3], json.loads(about)["weight"]]
+                for _, relation, head, tail, about in lines
+            ]
+            platform.query(MERGE_ROWS, {"rows": rows}, write=True)
+    seconds = time.perf_counter() - started
+    platform.query("MATCH (n:Concept) DETACH DELETE n", write=True)
+    return seconds
 
 
 @timed
@@ -60,15 +87,40 @@ def plain_fine_tuning(platform, _):
 
 
 def pykeen(name):
-    def pykeen_epoch(platform, _):
-        dataset = learnable(platform._context.corpus(), link_settings(name, "cpu", {}))
-        mentions, corpus = dataset.mention[dataset.examples(TRAIN)], dataset.corpus
-        entities, ends = np.unique([corpus.subject[mentions], corpus.object[mentions]], return_inverse=True)
-        relations, relation = np.unique(corpus.relation[mentions], return_inverse=True)
-        triples = np.unique(np.column_stack([ends[0], relation, ends[1]]), axis=0)
-        return sum(triple_models.pykeen_seconds(name, triples, (len(entities), len(relations))))
+    @timed
+    def one_epoch(platform, inputs):
+        dataset = learnable(platform._context.corpus(), link_settings(name.lower(), "cpu", {}))
+        triples = np.column_stack([dataset.corpus.subject, dataset.corpus.relation, dataset.corpus.object]).astype(str)
+        training, dev = (triples[dataset.mention[dataset.examples(split)]] for split in (TRAIN, DEV))
+        _pipeline(name, training, dev, inputs.folder, 200, 1, training_loop="lcwa")
 
-    return pykeen_epoch
+    return one_epoch
+
+
+@timed
+def pykeen_transe(platform, inputs):
+    triples = np.array([fact[:3] for fact in sample_facts(platform._context, inputs.rows, 0)])
+    held_out = np.arange(len(triples)) % 20 == 0
+    _pipeline("TransE", triples[~held_out], triples[held_out], inputs.folder, 100, 10)
+
+
+def _pipeline(model, training, dev, folder, width, epochs, **how):
+    """As our commands do, it trains, scores what is held out, and saves the model."""
+    from pykeen.pipeline import pipeline
+    from pykeen.triples import TriplesFactory
+
+    training = TriplesFactory.from_labeled_triples(training, create_inverse_triples=model != "TransE")
+    known = {"entity_to_id": training.entity_to_id, "relation_to_id": training.relation_to_id}
+    pipeline(
+        training=training,
+        testing=TriplesFactory.from_labeled_triples(dev, **known),
+        model=model,
+        model_kwargs={"embedding_dim": width},
+        epochs=epochs,
+        random_seed=0,
+        use_tqdm=False,
+        **how,
+    ).save_to_directory(folder / model)
 
 
 def plain_aug_mc(platform, _):

@@ -29,6 +29,10 @@ def write_conceptnet(rows, path):
             file.write("\t".join([f"/a/[{'/,'.join(ends)}/]", *ends, DETAILS]) + "\n")
 
 
+def ppdb_rule(pair, label=None):
+    return " ||| ".join(["[X]", *pair, "Lexical=1", "0-0", *filter(None, [label])])
+
+
 def grown(rows):
     """Tails are drawn as often as the real rows name them, which keeps the hubs. So are a quarter of the heads; the
     others are a long tail of WordNet's words, forms derived from them, and phrases of two real words."""
@@ -53,7 +57,7 @@ def main(data, out):
         for name, label in labels.items():
             with xopen(data / "ppdb" / name) as file:
                 for pair in filter(lambda pair: len(pair) == 2, map(str.split, file)):
-                    target.write(" ||| ".join(["[X]", *pair, "Lexical=1", "0-0", *filter(None, [label])]) + "\n")
+                    target.write(ppdb_rule(pair, label) + "\n")
     write_conceptnet(grown(rows), out / "conceptnet-3.4M.csv.gz")
 
 

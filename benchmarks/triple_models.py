@@ -19,8 +19,9 @@ from torch import nn
 from kgplatform import Progress
 from kgplatform.core.settings import link_settings
 from kgplatform.evaluation.ranking import reciprocal_ranks
-from kgplatform.models.links.embeddings import ConvE, TripleModel, TuckER
-from kgplatform.models.links.trainer import Trainer
+from kgplatform.models.links.embeddings import TripleModel
+from kgplatform.models.links.interactions import ConvE, TuckER
+from kgplatform.models.training.trainer import Trainer
 
 WIDTH, BATCH, PYKEEN_BATCHES = 200, 128, 10
 

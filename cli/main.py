@@ -1,7 +1,10 @@
 """The `kgp` command."""
 
+import atexit
+import gc
 import os
 import sys
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -32,9 +35,10 @@ from kgplatform.core.errors import KgpError
 
 
 class _Kgp(click.Group):
-    def invoke(self, context: click.Context) -> Any:
+    def invoke(self, context: click.Context) -> None:
         try:
-            return super().invoke(context)
+            super().invoke(context)
+            sys.stdout.flush()  # here, where a failure is reported
         except BrokenPipeError:
             raise  # click ends quietly, as `kgp ... | head` needs
         except (KgpError, OSError) as error:
@@ -71,4 +75,18 @@ def main() -> None:
     os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
     os.environ.setdefault("HF_HUB_VERBOSITY", "error")
     sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
-    kgp()
+    gc.set_threshold(50_000)  # importing torch makes a million objects, and no garbage
+    status: Any = 1
+    atexit.register(lambda: _leave(status))  # before the libraries register their clean-ups, so it runs after them
+    try:
+        kgp()
+    except SystemExit as end:
+        status = end.code
+        raise
+
+
+def _leave(status: int) -> None:
+    """Without taking the interpreter apart, which takes over a second once torch is loaded."""
+    with suppress(OSError):
+        sys.stdout.flush()
+    os._exit(status)

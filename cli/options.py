@@ -13,7 +13,7 @@ import click
 from kgplatform.api import Platform
 from kgplatform.cli.progress import Bars
 from kgplatform.core.records import FORMATS, Reading
-from kgplatform.core.settings import DEFAULT_NLI, DEFAULT_PIPELINE, PRESETS, read_settings
+from kgplatform.core.settings import DEFAULT_NLI, DEFAULT_PIPELINE, PRESETS, LinkSettings, read_settings
 
 Command = Callable[..., Any]
 
@@ -86,7 +86,8 @@ def with_settings(command: Command) -> Command:
     def run(config: Path | None, assignments: tuple[str, ...], **options: Any) -> None:
         flags = {name: options.pop(name) for name in ("encoder", "fine_tune", "epochs", "seed")}
         given = {name: value for name, value in flags.items() if value is not None}
-        command(settings={**(read_settings(config) if config else {}), **values_of(assignments), **given}, **options)
+        written = read_settings(config, LinkSettings()) if config else {}
+        command(settings={**written, **values_of(assignments), **given}, **options)
 
     return run
 

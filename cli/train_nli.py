@@ -1,6 +1,5 @@
 """`kgp train knowledge` and `kgp train nli`."""
 
-import tomllib
 from collections.abc import Callable
 from functools import wraps
 from pathlib import Path
@@ -11,8 +10,8 @@ import click
 from kgplatform.api import Platform
 from kgplatform.cli import options
 from kgplatform.cli.status import show_run
-from kgplatform.core.errors import InputError, first_line
 from kgplatform.core.nli_settings import EMBEDDINGS, NLI_PRESETS, PAPER_SETUPS
+from kgplatform.core.settings import read_settings
 
 _files = click.argument("paths", metavar="[FILE]...", nargs=-1)
 _preset = click.option("--preset", type=click.Choice(NLI_PRESETS), default="default", help="paper: as published.")
@@ -33,11 +32,7 @@ def with_training(command: Callable[..., Any]) -> options.Command:
     @options.with_reading
     @wraps(command)
     def run(config: Path | None, assignments: tuple[str, ...], labels: str | None, **flags: Any) -> None:
-        try:
-            written = tomllib.loads(config.read_text("utf-8-sig")) if config else {}
-        except (OSError, ValueError) as error:
-            raise InputError(f"{config}: {first_line(error)}") from error
-        settings = {**written, **options.values_of(assignments)}
+        settings = {**(read_settings(config) if config else {}), **options.values_of(assignments)}
         if taken := settings.keys() & {"paths", "labels", "reading", "preset", "train", "seeds", "as_json", "platform"}:
             raise click.UsageError(f"{min(taken)} is no setting.")
         given = {name: value for name, value in flags.items() if value is not None or name in ("html", "plot")}

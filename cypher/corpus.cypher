@@ -5,10 +5,11 @@ MATCH (r:Relation) WHERE r.id >= $least
 WITH r ORDER BY r.id LIMIT $limit
 RETURN collect([r.id, r.text, r.subject_type, r.object_type]);
 
-// name: extent
-RETURN COUNT { ()-[:MENTIONS]->() } AS mentions,
-       head(COLLECT { MATCH ()-[m:MENTIONS]->() RETURN max(id(m)) }) AS last_mention,
-       head(COLLECT { MATCH ()-[f:FACT]->() RETURN max(id(f)) }) AS last_fact;
+// name: last_mention
+MATCH ()-[m:MENTIONS]->() RETURN max(id(m));
+
+// name: last_fact
+MATCH ()-[f:FACT]->() RETURN max(id(f));
 
 // name: mentions
 // A page is a range of the server's own ids, which follow the order on disk. Any other order thrashes its cache.

@@ -7,9 +7,10 @@ from collections.abc import Callable, Iterable, Iterator
 from kgplatform.core.errors import InputError
 from kgplatform.core.knowledge import Fact, concept, relation_named
 from kgplatform.core.records import MAX_NAME
+from kgplatform.loaders.columns import cells
 from kgplatform.loaders.files import NOT_TEXT, Source, is_text
 from kgplatform.loaders.polarity import Polarity
-from kgplatform.loaders.tables import cells, read_table
+from kgplatform.loaders.tables import read_table
 
 Assertion = tuple[int, str, str, str, float]  # a line, then head, relation, tail and weight as the source has them
 

@@ -8,8 +8,9 @@ from functools import cached_property, lru_cache
 from dateutil import parser
 
 from kgplatform.core.records import Skipped
+from kgplatform.loaders.columns import Columns, cell
 from kgplatform.loaders.files import Source
-from kgplatform.loaders.tables import Columns, cell, read_table
+from kgplatform.loaders.tables import read_table
 
 _DAY_AND_MONTH = re.compile(r"(?:[A-Za-z]+,? )?(\d{1,2})([/.\- ]) ?(\d{1,2})\2 ?\d{2}(\d{2})?\b")
 _DEFAULTS = (datetime.datetime(2000, 1, 1), datetime.datetime(2004, 3, 3))

@@ -8,10 +8,11 @@ from dataclasses import replace
 from kgplatform.core.errors import InputError
 from kgplatform.core.ids import content_digest, content_id
 from kgplatform.core.records import MAX_NAME, Document, Skipped
+from kgplatform.loaders.columns import cells, column_name
 from kgplatform.loaders.dates import Dates
 from kgplatform.loaders.files import NOT_TEXT, STDIN, Source, is_text
 from kgplatform.loaders.markup import html_text, markdown_text
-from kgplatform.loaders.tables import cells, column_name, read_table
+from kgplatform.loaders.tables import read_table
 
 MAX_CHARACTERS = 10_000_000
 _TOO_LONG = f"a document of over {MAX_CHARACTERS:,} characters; split it"

@@ -12,8 +12,9 @@ from kgplatform.core.lexicon import Lexicon
 from kgplatform.core.questions import Claim, Labelled, Parse
 from kgplatform.core.records import Skipped
 from kgplatform.core.relation import MODALS
+from kgplatform.loaders.columns import cell
 from kgplatform.loaders.files import NOT_TEXT, Source, is_text
-from kgplatform.loaders.tables import cell, read_table
+from kgplatform.loaders.tables import read_table
 
 _LONGEST = 50_000
 _ANT_LABELS = {

@@ -8,9 +8,9 @@ from itertools import accumulate
 from kgplatform.core.lexicon import Lexicon
 from kgplatform.core.predicates import from_predicate
 from kgplatform.core.records import GIVEN, UNTYPED, Argument, Mention, Sentence, Span
+from kgplatform.loaders.columns import Row
 from kgplatform.loaders.dates import Dates
 from kgplatform.loaders.files import NOT_TEXT, Source, is_text
-from kgplatform.loaders.tables import Row
 
 _Triple = tuple[str, Argument, Argument, Span | None]
 

@@ -6,8 +6,9 @@ from contextlib import suppress
 
 from kgplatform.core.errors import InputError
 from kgplatform.core.knowledge import LABELS, Pair
+from kgplatform.loaders.columns import cell, cells
 from kgplatform.loaders.files import Source
-from kgplatform.loaders.tables import cell, cells, read_table
+from kgplatform.loaders.tables import read_table
 
 _SIDES = ["premise|sentence1|sentence_1|sentence_a", "hypothesis|sentence2|sentence_2|sentence_b"]
 _LABEL = "gold_label|label|labels"

@@ -6,8 +6,9 @@ from pathlib import Path
 
 from kgplatform.core.errors import InputError
 from kgplatform.core.knowledge import NEG, POS, SOURCES, relation_named
+from kgplatform.loaders.columns import cell
 from kgplatform.loaders.files import Source
-from kgplatform.loaders.tables import cell, read_table
+from kgplatform.loaders.tables import read_table
 
 DEFAULT_POLARITY = Path(__file__).with_suffix(".csv")
 _WORDS = {POS: POS, "positive": POS, NEG: NEG, "negative": NEG, "none": None}

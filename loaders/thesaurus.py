@@ -11,7 +11,7 @@ from kgplatform.core.home import cached, filling
 from kgplatform.core.progress import Progress
 from kgplatform.core.thesaurus import Thesaurus
 from kgplatform.loaders.resources import nltk_data
-from kgplatform.loaders.wordnet import open_wordnet
+from kgplatform.loaders.wordnet import open_wordnet, sense_counts
 
 
 def load_thesaurus(progress: Progress) -> Thesaurus:
@@ -44,7 +44,7 @@ def _read(path: Path) -> Thesaurus:
 
 
 def _compile(folder: Path) -> dict[str, Any]:
-    tagged = {key: int(count) for key, _, count in map(str.split, (folder / "cntlist.rev").read_text().splitlines())}
+    tagged = sense_counts(folder)
     uses: Counter[str] = Counter()
     for key, count in tagged.items():
         uses[key.partition("%")[0]] += count

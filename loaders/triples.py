@@ -10,10 +10,11 @@ from kgplatform.core.errors import InputError
 from kgplatform.core.lexicon import Lexicon
 from kgplatform.core.names import is_longer, name_key
 from kgplatform.core.records import GIVEN, MAX_GIVEN_BYTES, MAX_NAME, UNTYPED, Argument, Mention, Sentence, Span
+from kgplatform.loaders.columns import cells, column_name
 from kgplatform.loaders.dates import Dates
 from kgplatform.loaders.files import Source
 from kgplatform.loaders.newsspike import is_newsspike, read_newsspike
-from kgplatform.loaders.tables import cells, column_name, read_table
+from kgplatform.loaders.tables import read_table
 
 _TRIPLE = ["subject|head", "relation|predicate", "object|tail"]
 _OPTIONAL = ["sentence", "subject_type", "object_type", "date", "relation_phrase"]

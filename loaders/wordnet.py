@@ -88,6 +88,13 @@ def open_wordnet(folder: Path) -> Any:
         return Reader(str(folder), None)
 
 
+def sense_counts(folder: Path) -> dict[str, int]:
+    """How often each sense key was tagged in WordNet's corpora, if the folder says."""
+    path = folder / "cntlist.rev"
+    lines = path.read_text().splitlines() if path.exists() else []
+    return {key: int(count) for key, _, count in map(str.split, lines)}
+
+
 def read_wordnets(paths: Sequence[Path], language: str, skipped: Skipped) -> Wordnet:
     """Each path is a folder of database files or one of those files, or else WN-LMF or a folder of it."""
     wordnet, folders = Wordnet(), {path: _database_folder(path) for path in paths}
@@ -114,9 +121,7 @@ def _database_folder(path: Path) -> Path | None:
 
 
 def _read_database(folder: Path, into: Wordnet) -> None:
-    reader, counts = open_wordnet(folder), folder / "cntlist.rev"
-    lines = counts.read_text().splitlines() if counts.exists() else []
-    tagged = {key: int(count) for key, _, count in map(str.split, lines)}
+    reader, tagged = open_wordnet(folder), sense_counts(folder)
     version = reader.get_version()
 
     def key(synset: Any) -> str:

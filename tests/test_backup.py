@@ -11,8 +11,8 @@ import torch
 
 from kgplatform import DownloadError, Platform
 from kgplatform.core.settings import DEFAULT_NLI
-from kgplatform.models.links.trainer import Trainer
 from kgplatform.models.pretrained import load_pretrained
+from kgplatform.models.training.trainer import Trainer
 
 from .conftest import STORED, graph_of, invoke
 from .faults import server_process

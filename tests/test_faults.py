@@ -30,8 +30,8 @@ from .stored.make import PAIRS, SETTINGS
 
 log = logging.getLogger(__name__)
 slow = pytest.mark.slow
-TRAINING_STEP = "kgplatform.models.links.trainer.Trainer.step"
-CHECKPOINT = "kgplatform.models.links.trainer.Trainer._save"
+TRAINING_STEP = "kgplatform.models.training.trainer.Trainer.step"
+CHECKPOINT = "kgplatform.models.training.trainer.Trainer._save"
 ENDINGS = {  # the exit status, and what the user is told
     faults.kill_command: (-signal.SIGKILL, ""),
     faults.press_ctrl_c: (1, "Aborted!"),

@@ -26,7 +26,8 @@ from kgplatform.models.entailment.structure import clusters
 from kgplatform.models.entailment.transitivity import soft_transitivity
 from kgplatform.models.entailment.walks import link_scores, walk
 from kgplatform.models.links import dataset as datasets
-from kgplatform.models.links.embeddings import ConvE, Embeddings, TuckER
+from kgplatform.models.links.embeddings import Embeddings
+from kgplatform.models.links.interactions import ConvE, TuckER
 from kgplatform.models.links.labels import Labels
 from kgplatform.models.links.top import top_columns
 

@@ -16,13 +16,15 @@ from kgplatform.jobs.train_links import learnable
 from kgplatform.models.entailment.chain import markov_chain
 from kgplatform.models.links.counts import Counts
 from kgplatform.models.links.dataset import DEV, TEST, TRAIN
-from kgplatform.models.links.embeddings import ConvE, TripleModel, TuckER
+from kgplatform.models.links.embeddings import TripleModel
 from kgplatform.models.links.encoder import Encoder
-from kgplatform.models.links.heads import Batch, Cooce
+from kgplatform.models.links.heads import Batch, Cooce, draw_candidates
+from kgplatform.models.links.interactions import ConvE, TuckER
 from kgplatform.models.links.pairs import hide_one
 from kgplatform.models.links.saved import Saved
-from kgplatform.models.links.trainer import WEIGHTS, Trainer
 from kgplatform.models.pretrained import device
+from kgplatform.models.training.folders import WEIGHTS, complete, weights_in, write_tensors
+from kgplatform.models.training.trainer import Trainer
 
 from .corpora import GROUPS, corpus_of, dataset_of, grouped, label_of
 
@@ -52,6 +54,28 @@ def test_cooce_by_hand():
     assert head.logits(batch).tolist() == [[1, -6], [3, -1]]
     by_hand = -sum(np.log(1 / (1 + np.exp(-x))) for x in (1, 6, -3, -1))  # negatives change sign
     assert head.loss(batch, np.random.default_rng(0)).item() == pytest.approx(by_hand)
+
+
+@pytest.mark.parametrize(
+    ("seen", "labels", "negatives", "total"),
+    [(30, 9000, 0, 60), (30, 9000, 5000, 5120), (77, 9000, 5000, 5120), (600, 9000, 100, 1536), (30, 900, 5000, 900)],
+)
+def test_candidates_come_in_few_sizes_except_as_published(seen, labels, negatives, total):
+    drawn = draw_candidates(np.arange(seen), labels, negatives, np.random.default_rng(0))
+    assert (drawn[:seen].tolist(), len(drawn), len(set(drawn))) == (list(range(seen)), total, total)
+
+
+def test_a_models_folder_keeps_no_leftovers_and_names_what_is_wrong(tmp_path):
+    (tmp_path / ".tmpA1b2C3").write_text("what a kill left")
+    write_tensors(tmp_path / WEIGHTS, {"a": torch.eye(2)[:, 0]})
+    assert ([path.name for path in tmp_path.iterdir()], weights_in(tmp_path)["a"].tolist()) == ([WEIGHTS], [1, 0])
+    (tmp_path / WEIGHTS).write_text("damaged")
+    for read in (weights_in, Saved.read):
+        with pytest.raises(NotTrainedError, match="holds no whole model"):
+            read(tmp_path)
+    complete(tmp_path, {"format": 2})
+    with pytest.raises(NotTrainedError, match="has format 2"):
+        Saved.read(tmp_path)
 
 
 @pytest.mark.parametrize("model", ["cooce", "default", "conve"])
@@ -103,7 +127,7 @@ def test_each_model_learns_what_goes_together(model, changes, cache, tmp_path):
 def test_a_run_killed_within_an_epoch_resumes_to_the_same_weights(model, cache, tmp_path, monkeypatch):
     corpus = corpus_of(grouped())
     trained(model, corpus, cache, tmp_path / "unbroken", dev=iter([0.0, 1.0, 2.0]).__next__)
-    monkeypatch.setattr("kgplatform.models.links.trainer._CHECKPOINT_SECONDS", 0)
+    monkeypatch.setattr("kgplatform.models.training.trainer._CHECKPOINT_SECONDS", 0)
     step = Trainer.step
 
     def killed(self, batches, epoch, number):
@@ -262,7 +286,7 @@ def test_the_paper_preset():
 def test_a_bad_settings_file_is_refused(tmp_path, content, message):
     (tmp_path / "run.toml").write_text(content)
     with pytest.raises(InputError, match=f"run.toml: .*{message}"):
-        read_settings(tmp_path / "run.toml")
+        read_settings(tmp_path / "run.toml", LinkSettings())
 
 
 @pytest.mark.skipif(not torch.cuda.is_available(), reason="needs CUDA")

@@ -3,12 +3,15 @@ import os
 import shutil
 import subprocess
 import tomllib
+from functools import partial
+from pathlib import Path
 
 import pytest
 
+from kgplatform import Platform
 from kgplatform.store.jars import VERSION
 
-from .conftest import ROOT, invoke, run_kgp
+from .conftest import KGP, ROOT, invoke, run_kgp
 
 
 def test_help_loads_no_heavy_library():
@@ -24,6 +27,17 @@ def test_status_and_query_load_no_library_of_tables(platform):
         loaded = {line.split("|")[-1].strip() for line in done.stderr.splitlines()}
         assert (done.returncode, "neo4j" in loaded) == (0, True)
         assert not loaded & {"torch", "pandas.core", "pyarrow.lib"}
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs /dev/full")
+def test_buffered_output_is_written_or_the_command_fails(tmp_path):
+    command = [*KGP, "--home", tmp_path, "query", "--json"]
+    run = partial(subprocess.run, stderr=subprocess.PIPE, text=True, env={**os.environ, "PYTHONUNBUFFERED": ""})
+    done = run(command, stdout=subprocess.PIPE)
+    assert (done.returncode, len(done.stdout.splitlines())) == (0, len(Platform.saved_queries()))
+    with Path("/dev/full").open("w") as full:
+        failed = run([*KGP, "--home", tmp_path, "fetch", "--json"], stdout=full)
+    assert (failed.returncode, "No space left" in failed.stderr, "Traceback" in failed.stderr) == (1, True, False)
 
 
 def test_the_wheel_would_hold_every_package():

@@ -182,12 +182,23 @@ def test_every_statement_has_a_plan_that_scans_no_edges(built):
                 ):
                     scanning.add(f"{topic}.{name}")
     assert scanning <= {
+        "corpus.last_fact",
+        "corpus.last_mention",
         "facts.recount",
         "facts.marked",
         "tables.facts",
         "tables.knowledge",
         "tables.sentences",
     }
+
+
+def test_a_plan_that_is_kept_for_good_scans_nothing_even_in_an_empty_store(platform):
+    texts = [text for path in (ROOT / "cypher").glob("*.cypher") for text in statements(path.stem).values()]
+    kept = [text.replace("replan=skip", "replan=force") for text in texts if "replan=skip" in text]
+    with platform._context.store._driver.session() as session:
+        plans = {text: str(session.run(f"EXPLAIN {text}").consume().plan) for text in kept}
+    assert all("Seek" in plan or "MATCH" not in text for text, plan in plans.items()) and plans
+    assert [text for text, plan in plans.items() if "Scan" in plan and ":Run" not in text] == []
 
 
 def test_a_value_that_neo4j_cannot_hold_is_refused(platform):

@@ -104,7 +104,7 @@ class LinkSettings(Checked):
     order_flag: bool = True
     width: int = 256
     dropout: float = 0.1
-    negatives: int = 0  # COOCE samples this many for a batch, or as many as it has positives if that is more
+    negatives: int = 0  # COOCE samples at least this many for a batch, or as many as it has positives if that is more
     # Training
     rate: float = 1e-3
     batch_size: int = 256
@@ -146,10 +146,12 @@ def link_settings(model: str, preset: str, changes: Mapping[str, Any]) -> LinkSe
     return settings.changed(changes).changed(_ABLATIONS.get(model, {}))
 
 
-def read_settings(path: Path) -> dict[str, Any]:
+def read_settings(path: Path, defaults: Checked | None = None) -> dict[str, Any]:
+    """A TOML file's. They are checked against `defaults`, where those are known, so that an error names the file."""
     try:
         changes = tomllib.loads(path.read_text("utf-8-sig"))
-        LinkSettings().changed(changes)
+        if defaults:
+            defaults.changed(changes)
     except (OSError, ValueError, InputError) as error:
         raise InputError(f"{path}: {first_line(error)}") from error
     return changes

@@ -6,8 +6,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from kgplatform.facade.exports import Exports
-from kgplatform.facade.project import Place
+from kgplatform.facade.project import Place, Project
 
 if TYPE_CHECKING:
     import py2neo
@@ -18,7 +17,7 @@ if TYPE_CHECKING:
     from kgplatform.store.saved import SavedQuery
 
 
-class Operations(Exports):
+class Operations(Project):
     def query(
         self, cypher: str, parameters: Mapping[str, Any] | None = None, write: bool = False
     ) -> list[dict[str, Any]]:

@@ -18,7 +18,7 @@ from kgplatform.jobs.holdings import holdings
 from kgplatform.store import answers
 from kgplatform.store.answers import Link, Side
 from kgplatform.store.connection import Connection
-from kgplatform.store.runs import corpus_state, current_run
+from kgplatform.store.runs import current_run
 
 UNKNOWN = "?"
 _KINDS = ("stated", "entailed", "predicted")
@@ -90,12 +90,9 @@ class _Question:
     def __init__(self, context: Context, side: Side, phrase: str, limit: int, nli: str | None) -> None:
         self._context, self._store, self._lexicon, self._nli = context, context.store, context.lexicon, nli
         self.text, passive = normal_form(phrase, self._lexicon)
-        self._forward = forward = side.turned() if passive else side
-        self._limit, seen = limit, corpus_state(self._store)
-        self._held = {
-            turned: holdings(self._store, seen, way, self._lexicon, None if limit else self.text)
-            for turned, way in ((False, forward), (True, forward.turned()))
-        }
+        self._forward, self._limit = side.turned() if passive else side, limit
+        both = holdings(self._store, self._forward, self._lexicon, None if limit else self.text)
+        self._held = dict(zip((False, True), both, strict=True))
 
     def answers(self) -> list[Answer]:
         same = {

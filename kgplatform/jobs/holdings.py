@@ -10,6 +10,7 @@ from kgplatform.core.phrases import normal_form, stems_of
 from kgplatform.store import answers
 from kgplatform.store.answers import Side
 from kgplatform.store.connection import Connection
+from kgplatform.store.runs import corpus_state
 
 _HUB = 300  # relations
 _HUBS_KEPT = 200
@@ -24,11 +25,18 @@ class Holdings(NamedTuple):
     commonest: list[tuple[int, str, tuple[str, str]]]  # in order: each text's negated count, and its commonest types
 
 
-def holdings(store: Connection, state: tuple[int, bool], side: Side, lexicon: Lexicon, needed: str | None) -> Holdings:
-    """Where only the spellings of one relation are `needed`, the others may be left out."""
+def holdings(store: Connection, side: Side, lexicon: Lexicon, needed: str | None) -> tuple[Holdings, Holdings]:
+    """Of the side, and of the side turned. Where the spellings of one relation are `needed`, others may be left out."""
+    state, turned = corpus_state(store), side.turned()
+    kept = any((store, state, way) in _hubs for way in (side, turned))
+    if needed and not kept and answers.degree(store, side) < _WORTH_A_SCAN:
+        stems = stems_of(needed, lexicon)
+        return _read(store, side, lexicon, stems), _read(store, turned, lexicon, stems)
+    return _whole(store, state, side, lexicon), _whole(store, state, turned, lexicon)
+
+
+def _whole(store: Connection, state: tuple[int, bool], side: Side, lexicon: Lexicon) -> Holdings:
     key = (store, state, side)
-    if needed and key not in _hubs and answers.degree(store, side) < _WORTH_A_SCAN:
-        return _read(store, side, lexicon, stems_of(needed, lexicon))
     found = _hubs.pop(key, None) or _read(store, side, lexicon, None)
     if len(found.facts) >= _HUB:
         _hubs[key] = found

@@ -14,8 +14,8 @@ from kgplatform.core.terms import Found, Link
 from kgplatform.jobs.context import Context
 from kgplatform.jobs.ingest_knowledge import polarity_of
 from kgplatform.models.nli.embeddings import PairEncoder, TransE, load_embedder
-from kgplatform.models.nli.learning import description_in, is_trained
 from kgplatform.models.pretrained import fingerprint
+from kgplatform.models.training.folders import description_in, is_trained
 from kgplatform.store.knowledge import concept_pages, facts_from, siblings_of, size, write_scores
 from kgplatform.store.runs import Run, recorded
 

@@ -21,10 +21,11 @@ from kgplatform.models.links.calibration import Calibration
 from kgplatform.models.links.dataset import DEV, TRAIN, Dataset
 from kgplatform.models.links.labels import Labels
 from kgplatform.models.links.predictor import Predictor
-from kgplatform.models.links.saved import DESCRIPTION, Saved
-from kgplatform.models.links.team import ALONE, Team, launched
-from kgplatform.models.links.trainer import TRACE, WEIGHTS, Trainer, drop_checkpoint
+from kgplatform.models.links.saved import Saved
 from kgplatform.models.pretrained import device
+from kgplatform.models.training.folders import DESCRIPTION, TRACE, WEIGHTS, is_trained
+from kgplatform.models.training.team import ALONE, Team, launched
+from kgplatform.models.training.trainer import Trainer
 from kgplatform.store.runs import Run, current_run, recorded, revision
 
 _DEV_EXAMPLES, _DEV_SCORES = 10_000, 300_000_000  # for early stopping
@@ -84,7 +85,7 @@ def adopt(context: Context, source: Path) -> Run:
         )
         with recorded(store, run):
             folder = folder_of(context, run.id)
-            if not (folder / DESCRIPTION).exists():
+            if not is_trained(folder):
                 shutil.rmtree(folder, ignore_errors=True)
             with filling(folder) as scratch:
                 for name in (WEIGHTS, TRACE, DESCRIPTION) if scratch else ():
@@ -101,7 +102,7 @@ def learnable(corpus: Corpus, settings: LinkSettings) -> Dataset:
 def fit(
     context: Context, dataset: Dataset, model: str, settings: LinkSettings, folder: Path, team: Team = ALONE
 ) -> Saved:
-    if (folder / DESCRIPTION).exists():
+    if is_trained(folder):
         return Saved.read(folder)
     folder.mkdir(exist_ok=True)
     saved = Saved(model, settings, dataset.corpus.fingerprint, dataset.labels.relations)
@@ -123,7 +124,6 @@ def fit(
         mentions = len(np.unique(dataset.mention[dataset.examples(TRAIN)]))
         metrics = {"dev_map_novel": best, "training_mentions": mentions, "relations": len(dataset.labels.relations)}
         replace(saved, calibration=calibration, metrics=metrics).write(folder)
-        drop_checkpoint(folder)
 
     best = Trainer(predictor, settings, progress, team).fit(folder, model, on_dev)
     team.by_leader(finish)

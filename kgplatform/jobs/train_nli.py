@@ -15,8 +15,8 @@ from kgplatform.jobs.train_knowledge import sample_facts, train_knowledge
 from kgplatform.models.nli.embeddings import load_embedder
 from kgplatform.models.nli.ernie import Ernie, Reading, as_respelled, as_written
 from kgplatform.models.nli.examples import Maker
-from kgplatform.models.nli.learning import description_in, is_trained
 from kgplatform.models.pretrained import fingerprint
+from kgplatform.models.training.folders import description_in, is_trained
 from kgplatform.store.runs import Run, current_run, recorded
 
 _ROWS_FOR_EXAMPLES = 20_000

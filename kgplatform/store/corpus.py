@@ -18,10 +18,10 @@ _PAGE = 100_000
 
 @rare_collection()
 def read_corpus(connection: Connection, progress: Progress) -> Corpus:
-    [extent] = connection.rows("corpus.extent")
-    with progress.step("Reading mentions", extent["mentions"], "mentions") as advance, ThreadPoolExecutor(1) as pool:
-        coming = pool.submit(_columns, connection, "corpus.facts", extent["last_fact"], lambda _: None)
-        mentions, facts = _columns(connection, "corpus.mentions", extent["last_mention"], advance), coming.result()
+    total = connection.rows("store.counts")[0]["mentions"]
+    with progress.step("Reading mentions", total, "mentions") as advance, ThreadPoolExecutor(1) as pool:
+        coming = pool.submit(_columns, connection, "fact", lambda _: None)
+        mentions, facts = _columns(connection, "mention", advance), coming.result()
         where = positions(facts.pop("id"), mentions["fact"])
         columns = {name: mentions.pop(name)[where >= 0] for name in list(mentions)}
         return Corpus.of(
@@ -41,16 +41,16 @@ def _relations(connection: Connection) -> dict[int, TypedRelation]:
     return found
 
 
-def id_ranges(last: int | None) -> list[dict[str, int]]:
-    """The `low` and `high` of each page of the server's ids. There is at least one."""
-    end = (last or 0) + 1
+def id_ranges(connection: Connection, edge: str) -> list[dict[str, int]]:
+    """The `low` and `high` of each page of the server's ids, up to the last `mention` or `fact`. At least one."""
+    end = (connection.value(f"corpus.last_{edge}") or 0) + 1
     return [{"low": low, "high": min(low + _PAGE, end)} for low in range(0, end, _PAGE)]
 
 
-def _columns(connection: Connection, statement: str, last: int | None, advance: Advance) -> dict[str, Array]:
+def _columns(connection: Connection, edge: str, advance: Advance) -> dict[str, Array]:
     pages = []
-    for bounds in id_ranges(last):
-        [page] = connection.rows(statement, **bounds)
+    for bounds in id_ranges(connection, edge):
+        [page] = connection.rows(f"corpus.{edge}s", **bounds)
         pages.append({name: np.array(column, np.int64) for name, column in page.items()})
         advance(len(next(iter(page.values()))))
     return {name: np.concatenate([page[name] for page in pages]) for name in pages[0]}

@@ -46,8 +46,7 @@ def read_table(connection: Connection, name: str, method: str | None = None) -> 
 
 def _pages(connection: Connection, name: str, method: str | None) -> Iterator[list[list[Any]]]:
     if name == "facts":
-        ranges = id_ranges(connection.rows("corpus.extent")[0]["last_fact"])
-        return prefetched(connection.value("tables.facts", **bounds) for bounds in ranges)
+        return prefetched(connection.value("tables.facts", **bounds) for bounds in id_ranges(connection, "fact"))
     return batches(record[0] for record in connection.stream(f"tables.{name}", method=method or ""))
 
 

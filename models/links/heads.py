@@ -15,6 +15,7 @@ from kgplatform.models.links.labels import Labels
 from kgplatform.models.pretrained import tensor
 
 _LARGE_TABLE = 40_000  # labels; beyond that, a step changes only the rows that its batch drew
+_ROUND = 512
 
 
 @dataclass(frozen=True)
@@ -32,6 +33,17 @@ class Batch:
 def _tables(labels: Labels, width: int, scale: float) -> nn.ParameterList:
     """A table for each type pair, so that the optimizer touches only those that a batch used."""
     return nn.ParameterList(scale * torch.randn(size, width) for size in labels.sizes)
+
+
+def draw_candidates(seen: Array, labels: int, negatives: int, random: np.random.Generator) -> Array:
+    """The seen labels, and as many others; or at least `negatives` others, and so many that the total is round.
+
+    Under bf16, oneDNN keeps a kernel for each shape of a product, and thousands of shapes cost gigabytes.
+    """
+    count = max(len(seen), negatives)
+    count += -(len(seen) + count) % _ROUND if negatives else 0
+    others = np.setdiff1d(np.arange(labels), seen, assume_unique=True)
+    return np.concatenate([seen, random.permutation(others)[:count]])
 
 
 class Cooce(nn.Module):
@@ -64,9 +76,7 @@ class Cooce(nn.Module):
     def loss(self, batch: Batch, random: np.random.Generator) -> torch.Tensor:
         """Equation 2, over the batch's positives and a sample of the other relations (section 5.2)."""
         positives = batch.dataset.positives(batch.graph, batch.examples)
-        seen = np.unique(positives.indices)
-        others = np.setdiff1d(np.arange(positives.shape[1]), seen, assume_unique=True)
-        candidates = np.concatenate([seen, random.permutation(others)[: max(len(seen), self._settings.negatives)]])
+        candidates = draw_candidates(np.unique(positives.indices), positives.shape[1], self._settings.negatives, random)
         targets = tensor(positives[:, candidates].toarray())
         return functional.binary_cross_entropy_with_logits(self.logits(batch, candidates), targets, reduction="sum")
 

@@ -14,8 +14,9 @@ from kgplatform.core.ids import content_id
 from kgplatform.core.knowledge import POS, Fact, Pair
 from kgplatform.core.nli_settings import KnowledgeSettings
 from kgplatform.models.nli.fusion import WIDTH
-from kgplatform.models.nli.learning import Learner, description_in, weights_in
+from kgplatform.models.nli.learning import Learner
 from kgplatform.models.pretrained import by_length, load_pretrained, padded, tensor
+from kgplatform.models.training.folders import description_in, weights_in
 
 _LONGEST = 32
 _HELD_OUT = 2_000

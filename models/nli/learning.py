@@ -1,26 +1,20 @@
 """What the models of this package share in training: batches, a schedule, and a folder to resume from."""
 
-import json
 from collections.abc import Callable
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-from safetensors import SafetensorError
-from safetensors.torch import load_file
 
 from kgplatform.core.corpus import Array
-from kgplatform.core.errors import NotTrainedError, first_line
-from kgplatform.core.files import replacing
 from kgplatform.core.nli_settings import KnowledgeSettings, NliSettings
 from kgplatform.core.progress import Progress
-from kgplatform.models.links.predictor import Trainable
-from kgplatform.models.links.trainer import WEIGHTS, Trainer, drop_checkpoint
 from kgplatform.models.pretrained import device
+from kgplatform.models.training.folders import complete
+from kgplatform.models.training.trainable import Trainable
+from kgplatform.models.training.trainer import Trainer
 
-FORMAT = 1
-_DESCRIPTION = "run.json"
 _WARM_UP = 0.1
 _SORTED_TOGETHER = 50  # batches
 
@@ -59,37 +53,8 @@ class Learner(Trainable):
         return best
 
     def finish(self, folder: Path, metrics: dict[str, Any]) -> None:
-        """Written last, so a folder that has a description is complete."""
-        with replacing(folder / _DESCRIPTION) as scratch:
-            scratch.write_text(json.dumps({"format": FORMAT, "settings": asdict(self.settings), "metrics": metrics}))
-        drop_checkpoint(folder)
+        complete(folder, {"settings": asdict(self.settings), "metrics": metrics})
 
     def restore(self, weights: dict[str, Any]) -> None:
         self.load_state_dict(weights)
         self.to(device()).eval()
-
-
-def is_trained(folder: Path) -> bool:
-    return (folder / _DESCRIPTION).exists()
-
-
-def description_in(folder: Path) -> dict[str, Any]:
-    """The `settings` and `metrics` of a trained model."""
-    try:
-        description: dict[str, Any] = json.loads((folder / _DESCRIPTION).read_bytes())
-    except (OSError, ValueError) as error:
-        raise _unreadable(folder, error) from error
-    if description["format"] > FORMAT:
-        raise NotTrainedError(f"The model in {folder} has format {description['format']}. Upgrade kgp.")
-    return description
-
-
-def weights_in(folder: Path) -> dict[str, Any]:
-    try:
-        return load_file(folder / WEIGHTS)
-    except (OSError, SafetensorError) as error:
-        raise _unreadable(folder, error) from error
-
-
-def _unreadable(folder: Path, error: Exception) -> NotTrainedError:
-    return NotTrainedError(f"{folder} holds no whole model ({first_line(error)}). Delete it, and run `kgp train nli`.")

@@ -13,9 +13,9 @@ from kgplatform.core.nli_settings import NliSettings
 from kgplatform.core.terms import Found, Link, Spotter
 from kgplatform.models.nli.embeddings import load_embedder
 from kgplatform.models.nli.ernie import Ernie, as_respelled, as_written
-from kgplatform.models.nli.learning import description_in, weights_in
 from kgplatform.models.nli.swaps import Respelled, respell
 from kgplatform.models.nli.trust import share, trust_beside
+from kgplatform.models.training.folders import description_in, weights_in
 
 
 class Verdicts(NamedTuple):

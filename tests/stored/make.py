@@ -10,7 +10,7 @@ from tempfile import TemporaryDirectory
 from unittest.mock import patch
 
 from kgplatform import Platform
-from kgplatform.models.links.trainer import Trainer
+from kgplatform.models.training.trainer import Trainer
 
 from ..news import write_news
 

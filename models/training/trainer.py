@@ -12,18 +12,15 @@ from typing import Any, Protocol
 import numpy as np
 import torch
 from safetensors import safe_open
-from safetensors.torch import load_file, save
+from safetensors.torch import load_file
 
 from kgplatform.core.errors import NotTrainedError
-from kgplatform.core.files import replacing
 from kgplatform.core.progress import Progress
-from kgplatform.models.links.predictor import Trainable
-from kgplatform.models.links.team import ALONE, Team
 from kgplatform.models.pretrained import autocast
+from kgplatform.models.training.folders import CHECKPOINT, TRACE, WEIGHTS, write_tensors
+from kgplatform.models.training.team import ALONE, Team
+from kgplatform.models.training.trainable import Trainable
 
-WEIGHTS = "model.safetensors"
-TRACE = "trace.jsonl"
-_CHECKPOINT = "checkpoint.safetensors"
 _CHECKPOINT_SECONDS = 120
 
 
@@ -115,7 +112,7 @@ class Trainer:
 
     def _end_epoch(self, folder: Path, state: _State) -> None:
         if state.best == state.epoch - 1:
-            _write(folder / WEIGHTS, self._model.state_dict())
+            write_tensors(folder / WEIGHTS, self._model.state_dict())
         self._save(folder, state)
         (folder / TRACE).write_text("".join(f"{json.dumps(row)}\n" for row in state.trace))
 
@@ -124,13 +121,13 @@ class Trainer:
         for i, optimizer in enumerate(self._optimizers):
             for parameter, values in optimizer.state_dict()["state"].items():
                 tensors.update({f"{i}/{parameter}/{name}": torch.as_tensor(value) for name, value in values.items()})
-        _write(folder / _CHECKPOINT, tensors, {"state": json.dumps(asdict(state))})
+        write_tensors(folder / CHECKPOINT, tensors, {"state": json.dumps(asdict(state))})
 
     def _restore(self, folder: Path) -> _State:
-        if not (folder / _CHECKPOINT).exists():
+        if not (folder / CHECKPOINT).exists():
             return _State()
         weights, moments = {}, [optimizer.state_dict() for optimizer in self._optimizers]
-        for key, value in load_file(folder / _CHECKPOINT).items():
+        for key, value in load_file(folder / CHECKPOINT).items():
             owner, _, name = key.partition("/")
             if owner == "model":
                 weights[name] = value
@@ -143,15 +140,5 @@ class Trainer:
         for optimizer, saved in zip(self._optimizers, moments, strict=True):
             optimizer.load_state_dict(saved)
         self._rates = list(zip((g for o in self._optimizers for g in o.param_groups), rates, strict=True))
-        with safe_open(folder / _CHECKPOINT, "pt") as file:
+        with safe_open(folder / CHECKPOINT, "pt") as file:
             return _State(**json.loads(file.metadata()["state"]))
-
-
-def drop_checkpoint(folder: Path) -> None:
-    """Once a run is complete, its weights are all that it needs."""
-    (folder / _CHECKPOINT).unlink(missing_ok=True)
-
-
-def _write(path: Path, tensors: dict[str, torch.Tensor], metadata: dict[str, str] | None = None) -> None:
-    with replacing(path) as scratch:
-        scratch.write_bytes(save({name: value.contiguous() for name, value in tensors.items()}, metadata))
