@@ -1,7 +1,8 @@
 """Every Cypher statement. A file holds one topic, and a line `// name: x` starts the statement `topic.x`.
 
-Look-ups of edges carry index hints: a plan made while the store was empty would otherwise scan every edge. The
-statements of an ingest have one good plan at any size, and `replan=skip` saves planning them again as the store grows.
+Look-ups carry the hint `USING INDEX SEEK`. An index's statistics lag behind a load, and the planner takes one that it
+believes to be empty as free to scan, for every row. The statements of an ingest then have one good plan at any size,
+and `replan=skip` saves planning them again as the store grows.
 """
 
 import re

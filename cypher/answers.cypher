@@ -4,7 +4,7 @@
 CALL () {
   MATCH (e:Entity {name: $name}) RETURN e
   UNION
-  UNWIND $keys AS key MATCH (e:Entity {family: key.family}) WHERE key.key IN e.keys RETURN e
+  UNWIND $keys AS key MATCH (e:Entity {family: key.family}) USING INDEX SEEK e:Entity(family) WHERE key.key IN e.keys RETURN e
 }
 RETURN collect(e.id);
 
@@ -23,36 +23,36 @@ RETURN collect(text);
 
 // name: held
 CALL () {
-  UNWIND $subjects AS id MATCH (:Entity {id: id})-[f:FACT]->() RETURN f
+  UNWIND $subjects AS id MATCH (e:Entity {id: id})-[f:FACT]->() USING INDEX SEEK e:Entity(id) RETURN f
   UNION ALL
-  UNWIND $objects AS id MATCH (:Entity {id: id})<-[f:FACT]-() RETURN f
+  UNWIND $objects AS id MATCH (e:Entity {id: id})<-[f:FACT]-() USING INDEX SEEK e:Entity(id) RETURN f
   UNION ALL
-  UNWIND $pairs AS pair MATCH (s:Entity {id: pair[0]}), (o:Entity {id: pair[1]}) USING INDEX s:Entity(id) USING INDEX o:Entity(id)
+  UNWIND $pairs AS pair MATCH (s:Entity {id: pair[0]}), (o:Entity {id: pair[1]}) USING INDEX SEEK s:Entity(id) USING INDEX SEEK o:Entity(id)
   WITH s, o MATCH (s)-[f:FACT]->(o) RETURN f
 }
 WITH f WHERE $stems IS NULL OR any(stem IN $stems WHERE toLower(f.relation) CONTAINS stem)
 WITH f.relation_id AS relation, collect(f.id) AS facts
-MATCH (r:Relation {id: relation})
+MATCH (r:Relation {id: relation}) USING INDEX SEEK r:Relation(id)
 RETURN collect([r.id, r.text, r.subject_type, r.object_type, facts]);
 
 // name: degree
 UNWIND $subjects + $objects AS id
-MATCH (e:Entity {id: id})
+MATCH (e:Entity {id: id}) USING INDEX SEEK e:Entity(id)
 RETURN sum(COUNT { (e)-[:FACT]-() });
 
 // name: premises
-MATCH (q:Relation {text: $text})<-[e:ENTAILS]-(p) USING INDEX q:Relation(text) WHERE e.run = $run
+MATCH (q:Relation {text: $text})<-[e:ENTAILS]-(p) USING INDEX SEEK q:Relation(text) WHERE e.run = $run
 WITH p.text AS premise, e.reversed AS reversed, max(e.score) AS score
 RETURN collect([premise, reversed, score]);
 
 // name: facts
 UNWIND $groups AS group
 UNWIND group[1] AS id
-MATCH (subject)-[f:FACT {id: id}]->(object) USING INDEX f:FACT(id)
+MATCH (subject)-[f:FACT {id: id}]->(object) USING INDEX SEEK f:FACT(id)
 WITH subject, f, object, id, group[0] AS score
 ORDER BY score DESC, coalesce(f.date, date('0001-01-01')) DESC, id LIMIT $limit
 CALL (id) {
-  MATCH (s)-[m:MENTIONS {fact: id}]->() USING INDEX m:MENTIONS(fact)
+  MATCH (s)-[m:MENTIONS {fact: id}]->() USING INDEX SEEK m:MENTIONS(fact)
   RETURN s, m ORDER BY coalesce(m.date, date('0001-01-01')) DESC, s.id LIMIT 1
 }
 MATCH (d)-[:CONTAINS]->(s)
@@ -64,16 +64,16 @@ RETURN collect([
 // name: predictions
 MATCH (run:Run {kind: 'predict', current: true})
 CALL () {
-  UNWIND $subjects AS id MATCH (:Entity {id: id})-[p:PREDICTED]->() RETURN p
+  UNWIND $subjects AS id MATCH (e:Entity {id: id})-[p:PREDICTED]->() USING INDEX SEEK e:Entity(id) RETURN p
   UNION ALL
-  UNWIND $objects AS id MATCH (:Entity {id: id})<-[p:PREDICTED]-() RETURN p
+  UNWIND $objects AS id MATCH (e:Entity {id: id})<-[p:PREDICTED]-() USING INDEX SEEK e:Entity(id) RETURN p
   UNION ALL
-  UNWIND $pairs AS pair MATCH (s:Entity {id: pair[0]}), (o:Entity {id: pair[1]}) USING INDEX s:Entity(id) USING INDEX o:Entity(id)
+  UNWIND $pairs AS pair MATCH (s:Entity {id: pair[0]}), (o:Entity {id: pair[1]}) USING INDEX SEEK s:Entity(id) USING INDEX SEEK o:Entity(id)
   WITH s, o MATCH (s)-[p:PREDICTED]->(o) RETURN p
 }
 WITH p WHERE ($text IS NULL OR p.relation = $text) AND p.run = run.id
 CALL (p) {
-  MATCH (d)-[:CONTAINS]->(s:Sentence {id: p.sentence})-[m:MENTIONS]->(r) WHERE m.fact = p.fact
+  MATCH (d)-[:CONTAINS]->(s:Sentence {id: p.sentence})-[m:MENTIONS]->(r) USING INDEX SEEK s:Sentence(id) WHERE m.fact = p.fact
   RETURN d, s, m, r LIMIT 1
 }
 WITH p, d, s, m, r, startNode(p).name AS subject, endNode(p).name AS object ORDER BY p.score DESC, subject, object
@@ -92,7 +92,7 @@ RETURN collect(name);
 // name: sample_entailments
 MATCH (run:Run {kind: 'graphs', current: true})
 WITH run ORDER BY run.finished DESC LIMIT 1
-MATCH (p)-[e:ENTAILS {run: run.id}]->(q) USING INDEX e:ENTAILS(run) WHERE p.subject_type = p.object_type AND p.marker IS NULL
+MATCH (p)-[e:ENTAILS {run: run.id}]->(q) USING INDEX SEEK e:ENTAILS(run) WHERE p.subject_type = p.object_type AND p.marker IS NULL
 WITH p, e, q ORDER BY e.score DESC
 WITH p, head(collect({hypothesis: q.text, reversed: e.reversed, score: e.score})) AS best
 ORDER BY COUNT { (p)<-[:MENTIONS]-() } DESC LIMIT 6
@@ -101,7 +101,7 @@ RETURN p.text AS premise, best.hypothesis AS hypothesis, p.subject_type AS type,
 
 // name: sample_predictions
 MATCH (run:Run {kind: 'predict', current: true})
-MATCH (s)-[p:PREDICTED {run: run.id}]->(o) USING INDEX p:PREDICTED(run) WHERE s.family STARTS WITH 'name:' AND o.family STARTS WITH 'name:'
+MATCH (s)-[p:PREDICTED {run: run.id}]->(o) USING INDEX SEEK p:PREDICTED(run) WHERE s.family STARTS WITH 'name:' AND o.family STARTS WITH 'name:'
 WITH s, p, o ORDER BY p.score DESC
 WITH p.relation AS relation, head(collect([s.name, o.name, p.score, p.evidence])) AS best
 RETURN best[0] AS subject, relation, best[1] AS object, best[2] AS score, best[3] AS evidence

@@ -1,7 +1,7 @@
 // Bulk reads for the models. Collected columns come six times as fast as a record for each row.
 
 // name: relations
-MATCH (r:Relation) WHERE r.id >= $least
+MATCH (r:Relation) USING INDEX SEEK r:Relation(id) WHERE r.id >= $least
 WITH r ORDER BY r.id LIMIT $limit
 RETURN collect([r.id, r.text, r.subject_type, r.object_type]);
 
@@ -25,10 +25,10 @@ RETURN collect(f.id) AS id, collect(s.id) AS subject, collect(o.id) AS object;
 
 // name: sentence_texts
 UNWIND $ids AS id
-MATCH (s:Sentence {id: id})
+MATCH (s:Sentence {id: id}) USING INDEX SEEK s:Sentence(id)
 RETURN collect([id, s.text]);
 
 // name: entity_names
 UNWIND $ids AS id
-MATCH (e:Entity {id: id})
+MATCH (e:Entity {id: id}) USING INDEX SEEK e:Entity(id)
 RETURN collect([id, e.name]);

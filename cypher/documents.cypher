@@ -3,7 +3,7 @@
 // name: stored
 CYPHER replan=skip
 UNWIND $ids AS id
-MATCH (d:Document {id: id})
+MATCH (d:Document {id: id}) USING INDEX SEEK d:Document(id)
 RETURN collect([d.id, d.digest, d.parts, d.sentences]);
 
 // name: write
@@ -17,24 +17,24 @@ CREATE (d)-[:CONTAINS]->(:Sentence {id: s[0], position: s[1], text: s[2]});
 
 // name: invalidate
 UNWIND $ids AS id
-MATCH (d:Document {id: id})
+MATCH (d:Document {id: id}) USING INDEX SEEK d:Document(id)
 SET d.digest = null, d.complete = false;
 
 // name: delete_sentences
 UNWIND $ids AS id
-MATCH (:Document {id: id})-[:CONTAINS]->(s)
+MATCH (d:Document {id: id})-[:CONTAINS]->(s) USING INDEX SEEK d:Document(id)
 WITH s LIMIT $limit
 CALL (s) {
   MATCH (s)-[m:MENTIONS]->()
   WITH DISTINCT m.fact AS fact
-  MATCH (subject)-[f:FACT {id: fact}]->(object) USING INDEX f:FACT(id)
+  MATCH (subject)-[f:FACT {id: fact}]->(object) USING INDEX SEEK f:FACT(id)
   SET f.dirty = true, subject.dirty = true, object.dirty = true
 }
-CALL (s) { MATCH ()-[p:PREDICTED {sentence: s.id}]->() USING INDEX p:PREDICTED(sentence) DELETE p }
+CALL (s) { MATCH ()-[p:PREDICTED {sentence: s.id}]->() USING INDEX SEEK p:PREDICTED(sentence) DELETE p }
 DETACH DELETE s
 RETURN count(*);
 
 // name: delete
 UNWIND $ids AS id
-MATCH (d:Document {id: id})
+MATCH (d:Document {id: id}) USING INDEX SEEK d:Document(id)
 DELETE d;

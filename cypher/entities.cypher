@@ -3,7 +3,7 @@
 // name: by_id
 CYPHER replan=skip
 UNWIND $ids AS id
-MATCH (e:Entity {id: id})
+MATCH (e:Entity {id: id}) USING INDEX SEEK e:Entity(id)
 RETURN collect([e.id, e.name, e.type]);
 
 // name: create
@@ -20,34 +20,34 @@ SET e += row;
 // name: delete
 CYPHER replan=skip
 UNWIND $ids AS id
-MATCH (e:Entity {id: id})
+MATCH (e:Entity {id: id}) USING INDEX SEEK e:Entity(id)
 DETACH DELETE e;
 
 // name: mark
 CYPHER replan=skip
 UNWIND $ids AS id
-MATCH (e:Entity {id: id}) WHERE e.dirty IS NULL
+MATCH (e:Entity {id: id}) USING INDEX SEEK e:Entity(id) WHERE e.dirty IS NULL
 SET e.dirty = true;
 
 // name: mark_families
 UNWIND $families AS family
-MATCH (e:Entity {family: family})
+MATCH (e:Entity {family: family}) USING INDEX SEEK e:Entity(family)
 SET e.dirty = true;
 
 // name: unmark_families
 CYPHER replan=skip
 UNWIND $families AS family
-MATCH (e:Entity {family: family}) USING INDEX e:Entity(family) WHERE e.dirty
+MATCH (e:Entity {family: family}) USING INDEX SEEK e:Entity(family) WHERE e.dirty
 REMOVE e.dirty
 RETURN count(*);
 
 // name: marked
 CYPHER replan=skip
-MATCH (e:Entity {dirty: true}) RETURN count(*);
+MATCH (e:Entity {dirty: true}) USING INDEX SEEK e:Entity(dirty) RETURN count(*);
 
 // name: marked_families
 CYPHER replan=skip
-MATCH (e:Entity {dirty: true})
+MATCH (e:Entity {dirty: true}) USING INDEX SEEK e:Entity(dirty)
 WITH e LIMIT $limit
 RETURN collect(DISTINCT e.family);
 
@@ -55,13 +55,13 @@ RETURN collect(DISTINCT e.family);
 // Each entity of the families, with how often its mentions spell and type it in each way, and under which type they hang.
 CYPHER replan=skip
 UNWIND $families AS family
-MATCH (e:Entity {family: family})
+MATCH (e:Entity {family: family}) USING INDEX SEEK e:Entity(family)
 CALL (e) {
   CALL (e) {
-    MATCH (e)-[f:FACT]->() WITH f.id AS fact MATCH ()-[m:MENTIONS {fact: fact}]->(r) USING INDEX m:MENTIONS(fact)
+    MATCH (e)-[f:FACT]->() WITH f.id AS fact MATCH ()-[m:MENTIONS {fact: fact}]->(r) USING INDEX SEEK m:MENTIONS(fact)
     RETURN m.subject AS text, m.subject_type AS type, m.subject_kind AS kind, r.subject_type AS hung
     UNION ALL
-    MATCH (e)<-[f:FACT]-() WITH f.id AS fact MATCH ()-[m:MENTIONS {fact: fact}]->(r) USING INDEX m:MENTIONS(fact)
+    MATCH (e)<-[f:FACT]-() WITH f.id AS fact MATCH ()-[m:MENTIONS {fact: fact}]->(r) USING INDEX SEEK m:MENTIONS(fact)
     RETURN m.object AS text, m.object_type AS type, m.object_kind AS kind, r.object_type AS hung
   }
   WITH text, type, kind, hung, count(*) AS count

@@ -3,34 +3,34 @@
 // name: stored
 CYPHER replan=skip
 UNWIND $ids AS id
-MATCH ()-[f:FACT {id: id}]->() USING INDEX f:FACT(id)
+MATCH ()-[f:FACT {id: id}]->() USING INDEX SEEK f:FACT(id)
 RETURN collect(id);
 
 // name: mark
 CYPHER replan=skip
 UNWIND $ids AS id
-MATCH ()-[f:FACT {id: id}]->() USING INDEX f:FACT(id) WHERE f.dirty IS NULL
+MATCH ()-[f:FACT {id: id}]->() USING INDEX SEEK f:FACT(id) WHERE f.dirty IS NULL
 SET f.dirty = true;
 
 // name: create
 CYPHER replan=skip
 UNWIND $subjects AS subject
-MATCH (s:Entity {id: subject[0]})
+MATCH (s:Entity {id: subject[0]}) USING INDEX SEEK s:Entity(id)
 UNWIND subject[1] AS row
-MATCH (o:Entity {id: row[1]})
+MATCH (o:Entity {id: row[1]}) USING INDEX SEEK o:Entity(id)
 CREATE (s)-[:FACT {id: row[0], relation: row[2], relation_id: row[3], mentions: row[4], date: row[5]}]->(o);
 
 // name: marked
 CYPHER replan=skip
-MATCH ()-[f:FACT {dirty: true}]->() USING INDEX f:FACT(dirty) RETURN count(*);
+MATCH ()-[f:FACT {dirty: true}]->() USING INDEX SEEK f:FACT(dirty) RETURN count(*);
 
 // name: recount
 // Copies of one sentence count once. A fact's date is its newest mention's.
 CYPHER replan=skip
-MATCH ()-[f:FACT {dirty: true}]->() USING INDEX f:FACT(dirty)
+MATCH ()-[f:FACT {dirty: true}]->() USING INDEX SEEK f:FACT(dirty)
 WITH f LIMIT $limit
 CALL (f) {
-  MATCH ()-[m:MENTIONS {fact: f.id}]->() USING INDEX m:MENTIONS(fact)
+  MATCH ()-[m:MENTIONS {fact: f.id}]->() USING INDEX SEEK m:MENTIONS(fact)
   RETURN count(DISTINCT m.wording) AS mentions, max(m.date) AS date
 }
 SET f.mentions = mentions, f.date = date, f.dirty = null

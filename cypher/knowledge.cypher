@@ -35,7 +35,7 @@ CALL (concepts) {
 // name: unrelate
 UNWIND $rows AS row
 MATCH (head:Concept {text: row[0]})-[e:RELATED]->(tail:Concept {text: row[2]})
-USING INDEX head:Concept(text)
+USING INDEX SEEK head:Concept(text)
 WHERE e.source = $source AND e.relation = row[1]
 DELETE e
 WITH collect(DISTINCT head) + collect(DISTINCT tail) AS ends, count(DISTINCT e) AS removed
@@ -48,14 +48,14 @@ MERGE (:Sense {id: id});
 
 // name: kinds
 UNWIND $rows AS row
-MATCH (s:Sense {id: row[0]}) USING INDEX s:Sense(id)
-MATCH (parent:Sense {id: row[1]}) USING INDEX parent:Sense(id)
+MATCH (s:Sense {id: row[0]}) USING INDEX SEEK s:Sense(id)
+MATCH (parent:Sense {id: row[1]}) USING INDEX SEEK parent:Sense(id)
 MERGE (s)-[:KIND_OF]->(parent);
 
 // name: meanings
 UNWIND $rows AS row
-MATCH (c:Concept {text: row[0]}) USING INDEX c:Concept(text)
-MATCH (s:Sense {id: row[1]}) USING INDEX s:Sense(id)
+MATCH (c:Concept {text: row[0]}) USING INDEX SEEK c:Concept(text)
+MATCH (s:Sense {id: row[1]}) USING INDEX SEEK s:Sense(id)
 MERGE (c)-[m:MEANS]->(s)
 SET m.share = row[2];
 
@@ -66,20 +66,20 @@ MATCH (s:Store {product: 'kgplatform'}) RETURN coalesce(s.sources, []);
 RETURN COUNT { (:Concept) } AS concepts, COUNT { ()-[:RELATED]->() } AS related;
 
 // name: texts
-MATCH (c:Concept) WHERE c.text > $after
+MATCH (c:Concept) USING INDEX SEEK c:Concept(text) WHERE c.text > $after
 WITH c.text AS text ORDER BY text LIMIT $limit
 RETURN collect(text);
 
 // name: facts_of
 UNWIND $texts AS text
-MATCH (head:Concept {text: text})-[e:RELATED]->(tail) USING INDEX head:Concept(text)
+MATCH (head:Concept {text: text})-[e:RELATED]->(tail) USING INDEX SEEK head:Concept(text)
 RETURN collect([text, e.relation, tail.text, coalesce(e.source, 'user'),
                 coalesce(e.polarity, 'pos'), coalesce(e.weight, 1.0)]);
 
 // name: siblings
 // For each word, another whose usual sense has the same parent.
 UNWIND $texts AS text
-MATCH (c:Concept {text: text}) USING INDEX c:Concept(text)
+MATCH (c:Concept {text: text}) USING INDEX SEEK c:Concept(text)
 CALL (c) {
   MATCH (c)-[m:MEANS]->(s)-[:KIND_OF]->()<-[:KIND_OF]-(t)<-[n:MEANS]-(other)
   WHERE m.share >= $share AND n.share >= $share AND s <> t AND other.text > c.text
@@ -90,7 +90,7 @@ RETURN collect([text, sibling]);
 
 // name: score
 UNWIND $rows AS row
-MATCH (head:Concept {text: row[0]}) USING INDEX head:Concept(text)
-MATCH (tail:Concept {text: row[1]}) USING INDEX tail:Concept(text)
+MATCH (head:Concept {text: row[0]}) USING INDEX SEEK head:Concept(text)
+MATCH (tail:Concept {text: row[1]}) USING INDEX SEEK tail:Concept(text)
 MATCH (head)-[e:RELATED]->(tail)
 SET e.score = row[2], e.run = $run;

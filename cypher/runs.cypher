@@ -26,24 +26,24 @@ MATCH (r:Run {id: $id}) SET r.amending = $amending;
 // name: sweep_entailments
 CYPHER replan=skip
 MATCH (r:Run {kind: 'graphs'}) WHERE r.current IS NULL AND ($unfinished OR r.status <> 'unfinished')
-MATCH ()-[e:ENTAILS {run: r.id}]->() USING INDEX e:ENTAILS(run)
+MATCH ()-[e:ENTAILS {run: r.id}]->() USING INDEX SEEK e:ENTAILS(run)
 CALL (e) { DELETE e } IN TRANSACTIONS OF 20000 ROWS;
 
 // name: sweep_predictions
 CYPHER replan=skip
 MATCH (r:Run {kind: 'predict'}) WHERE r.current IS NULL AND ($unfinished OR r.status <> 'unfinished')
-MATCH ()-[e:PREDICTED {run: r.id}]->() USING INDEX e:PREDICTED(run)
+MATCH ()-[e:PREDICTED {run: r.id}]->() USING INDEX SEEK e:PREDICTED(run)
 CALL (e) { DELETE e } IN TRANSACTIONS OF 20000 ROWS;
 
 // name: unswept
 MATCH (r:Run) WHERE r.current IS NULL AND r.status <> 'unfinished'
-  AND (EXISTS { MATCH ()-[e:ENTAILS {run: r.id}]->() USING INDEX e:ENTAILS(run) }
-       OR EXISTS { MATCH ()-[e:PREDICTED {run: r.id}]->() USING INDEX e:PREDICTED(run) })
+  AND (EXISTS { MATCH ()-[e:ENTAILS {run: r.id}]->() USING INDEX SEEK e:ENTAILS(run) }
+       OR EXISTS { MATCH ()-[e:PREDICTED {run: r.id}]->() USING INDEX SEEK e:PREDICTED(run) })
 RETURN collect(DISTINCT r.kind);
 
 // name: counts
 RETURN COUNT {
-  MATCH (r:Run {current: true}) MATCH ()-[e:ENTAILS {run: r.id}]->() USING INDEX e:ENTAILS(run)
+  MATCH (r:Run {current: true}) MATCH ()-[e:ENTAILS {run: r.id}]->() USING INDEX SEEK e:ENTAILS(run)
 } AS entailments, COUNT {
-  MATCH (r:Run {current: true}) MATCH ()-[e:PREDICTED {run: r.id}]->() USING INDEX e:PREDICTED(run)
+  MATCH (r:Run {current: true}) MATCH ()-[e:PREDICTED {run: r.id}]->() USING INDEX SEEK e:PREDICTED(run)
 } AS predictions;

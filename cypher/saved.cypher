@@ -58,7 +58,7 @@ RETURN e, f, other, p;
 // default: relation = ""
 // default: limit = 25
 MATCH (:Entity {name: $subject})-[f:FACT]->(:Entity {name: $object}) WHERE $relation IN ['', f.relation]
-MATCH (s)-[m:MENTIONS {fact: f.id}]->() USING INDEX m:MENTIONS(fact)
+MATCH (s)-[m:MENTIONS {fact: f.id}]->() USING INDEX SEEK m:MENTIONS(fact)
 MATCH (d:Document)-[:CONTAINS]->(s)
 RETURN f.relation AS relation, m.date AS date, d.id AS document, s.text AS sentence
 ORDER BY date IS NULL, date DESC, document LIMIT $limit;
@@ -82,7 +82,7 @@ ORDER BY s.position, m.start LIMIT $limit;
 // Facts that one sentence states and another denies with "not".
 // default: limit = 25
 MATCH (r:Relation {marker: 'not'})
-MATCH (a)-[denied:FACT {relation_id: r.id}]->(b) USING INDEX denied:FACT(relation_id)
+MATCH (a)-[denied:FACT {relation_id: r.id}]->(b) USING INDEX SEEK denied:FACT(relation_id)
 MATCH (a)-[stated:FACT]->(b) WHERE stated.relation = r.base
 RETURN a.name AS subject, r.base AS relation, b.name AS object, stated.mentions AS stated, denied.mentions AS denied
 ORDER BY stated + denied DESC, subject, object LIMIT $limit;
@@ -138,7 +138,7 @@ RETURN r, e, other ORDER BY e.score DESC LIMIT $limit;
 // default: limit = 25
 MATCH (run:Run {kind: 'graphs', current: true}) WHERE $method IN ['', run.method]
 WITH run ORDER BY run.finished DESC LIMIT 1
-MATCH (p)-[there:ENTAILS {run: run.id}]->(q) USING INDEX there:ENTAILS(run)
+MATCH (p)-[there:ENTAILS {run: run.id}]->(q) USING INDEX SEEK there:ENTAILS(run)
 WHERE $relation IN ['', p.text] AND there.score >= $min_score AND p <> q
 MATCH (q)-[back:ENTAILS]->(p) WHERE back.run = run.id AND back.reversed = there.reversed AND back.score >= $min_score
 WITH p, q, there ORDER BY there.score + back.score DESC, q.text

@@ -26,13 +26,13 @@ RETURN collect([s.name, f.relation, o.name, s.type, o.type, f.mentions, toString
 
 // name: predictions
 MATCH (run:Run {kind: 'predict', current: true})
-MATCH (s)-[p:PREDICTED {run: run.id}]->(o) USING INDEX p:PREDICTED(run)
+MATCH (s)-[p:PREDICTED {run: run.id}]->(o) USING INDEX SEEK p:PREDICTED(run)
 RETURN [s.name, p.relation, o.name, s.type, o.type, p.score, p.evidence, p.run, s.id, p.relation_id, o.id];
 
 // name: entailments
 MATCH (run:Run {kind: 'graphs', current: true}) WHERE $method IN ['', run.method]
 WITH run ORDER BY run.finished DESC LIMIT 1
-MATCH (p)-[e:ENTAILS {run: run.id}]->(q) USING INDEX e:ENTAILS(run)
+MATCH (p)-[e:ENTAILS {run: run.id}]->(q) USING INDEX SEEK e:ENTAILS(run)
 RETURN [p.text, q.text, e.reversed, p.subject_type, p.object_type, e.score, e.local, e.global, e.nli, e.method, e.run,
         p.id, q.id];
 
@@ -47,7 +47,7 @@ RETURN [head.text, e.relation, tail.text, e.source, e.polarity, e.weight, e.scor
 // name: places
 UNWIND $rows AS row
 CALL (row) {
-  MATCH (d:Document)-[:CONTAINS]->(s:Sentence {id: row[0]})-[m:MENTIONS]->()
+  MATCH (d:Document)-[:CONTAINS]->(s:Sentence {id: row[0]})-[m:MENTIONS]->() USING INDEX SEEK s:Sentence(id)
   WHERE m.fact = row[1] AND coalesce(m.start, -1) = row[2]
   RETURN [s.text, d.id] + coalesce(m.spans, [null, null, null, null]) AS place LIMIT 1
 }

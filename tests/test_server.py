@@ -14,6 +14,7 @@ from kgplatform import DownloadError, Platform, Progress, StoreError
 from kgplatform.core.home import Home
 from kgplatform.cypher import statements
 from kgplatform.loaders.download import download
+from kgplatform.store import configuration
 from kgplatform.store.server import LocalServer
 
 from .conftest import KGP, ROOT, invoke, run_kgp
@@ -172,7 +173,7 @@ def test_a_query_cannot_write_unless_allowed(platform):
 
 
 def test_every_statement_has_a_plan_that_scans_no_edges(built):
-    """But for those that read all edges of a type, or all marked facts."""
+    """But for those that read all edges of a type."""
     scanning = set()
     with built._context.store._driver.session() as session:
         for topic in {path.stem for path in (ROOT / "cypher").glob("*.cypher")} - {"schema"}:
@@ -184,21 +185,32 @@ def test_every_statement_has_a_plan_that_scans_no_edges(built):
     assert scanning <= {
         "corpus.last_fact",
         "corpus.last_mention",
-        "facts.recount",
-        "facts.marked",
-        "tables.facts",
         "tables.knowledge",
         "tables.sentences",
     }
 
 
-def test_a_plan_that_is_kept_for_good_scans_nothing_even_in_an_empty_store(platform):
-    texts = [text for path in (ROOT / "cypher").glob("*.cypher") for text in statements(path.stem).values()]
-    kept = [text.replace("replan=skip", "replan=force") for text in texts if "replan=skip" in text]
-    with platform._context.store._driver.session() as session:
-        plans = {text: str(session.run(f"EXPLAIN {text}").consume().plan) for text in kept}
-    assert all("Seek" in plan or "MATCH" not in text for text, plan in plans.items()) and plans
-    assert [text for text, plan in plans.items() if "Scan" in plan and ":Run" not in text] == []
+def test_no_look_up_scans_while_the_statistics_lag_behind_a_first_load(tmp_path, monkeypatch):
+    monkeypatch.setitem(configuration._SETTINGS, "db.index_sampling.background_enabled", "false")
+    rows = "".join(f"Name {i},relation {i % 50},Name {i // 2}\n" for i in range(1, 500))
+    (tmp_path / "a.csv").write_text(f"head,relation,tail\n{rows}")
+    (tmp_path / "b.csv").write_text("head,relation,tail\n" + re.sub(r"relation \d+", "IsA", rows))
+    topics = {path.stem for path in (ROOT / "cypher").glob("*.cypher")} - {"schema", "saved"}
+    texts = {f"{topic}.{name}": text for topic in topics for name, text in statements(topic).items()}
+    with Platform(tmp_path / "home") as platform:
+        try:
+            platform.ingest_triples(tmp_path / "a.csv")
+            platform.ingest_knowledge(tmp_path / "b.csv")
+            with platform._context.store._driver.session() as session:
+                plans = {
+                    name: str(session.run(f"EXPLAIN {text.replace('=skip', '=force')}").consume().plan)
+                    for name, text in texts.items()
+                    if "UNWIND" in text or "replan=skip" in text
+                }
+        finally:
+            platform.stop()
+    assert len(plans) > 40
+    assert [name for name, plan in plans.items() if re.search(r"(Index|Type|AllNodes)Scan", plan)] == []
 
 
 def test_a_value_that_neo4j_cannot_hold_is_refused(platform):
