@@ -74,7 +74,7 @@ def merge_conceptnet(platform, inputs):
                 [head.split("/")[3], relation[3:], tail.split("/")[3], json.loads(about)["weight"]]
                 for _, relation, head, tail, about in lines
             ]
-            platform.query(MERGE_ROWS, {"rows": rows}, write=True)
+            list(platform._context.store.query(MERGE_ROWS, {"rows": rows}, write=True))
     seconds = time.perf_counter() - started
     platform.query("MATCH (n:Concept) DETACH DELETE n", write=True)
     return seconds
@@ -109,10 +109,10 @@ def _pipeline(model, training, dev, folder, width, epochs, **how):
     from pykeen.pipeline import pipeline
     from pykeen.triples import TriplesFactory
 
-    training = TriplesFactory.from_labeled_triples(training, create_inverse_triples=model != "TransE")
-    known = {"entity_to_id": training.entity_to_id, "relation_to_id": training.relation_to_id}
+    every = TriplesFactory.from_labeled_triples(np.concatenate([training, dev]))
+    known = {"entity_to_id": every.entity_to_id, "relation_to_id": every.relation_to_id}
     pipeline(
-        training=training,
+        training=TriplesFactory.from_labeled_triples(training, create_inverse_triples=model != "TransE", **known),
         testing=TriplesFactory.from_labeled_triples(dev, **known),
         model=model,
         model_kwargs={"embedding_dim": width},

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -52,10 +52,18 @@ def load_pretrained(name: str, kind: str = "AutoModel", training: bool = False) 
             model = getattr(transformers, kind).from_pretrained(
                 name, dtype=dtype, use_safetensors=True, local_files_only=offline
             )
-            return model.to(device()), transformers.AutoTokenizer.from_pretrained(name, local_files_only=offline)
+            return model.to(device()), _tokenizer(name, fingerprint(name), offline)
         except (OSError, ValueError) as error:
             failure = error
     raise DownloadError(f"Cannot load the model {name}: {first_line(failure)}") from failure
+
+
+@lru_cache(maxsize=4)
+def _tokenizer(name: str, version: str, offline: bool) -> Any:
+    """It takes longer to load than a small model does, and no training changes it."""
+    import transformers
+
+    return transformers.AutoTokenizer.from_pretrained(name, local_files_only=offline)
 
 
 def fingerprint(name: str) -> str:

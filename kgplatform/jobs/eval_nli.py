@@ -15,7 +15,7 @@ from kgplatform.core.terms import Link, Spotter
 from kgplatform.evaluation.nli import Moved, Scores, moves, scores
 from kgplatform.jobs.context import Context
 from kgplatform.jobs.lookup import Row, rows_of
-from kgplatform.jobs.nli import UNTRAINED
+from kgplatform.jobs.nli import UNTRAINED, load_model
 from kgplatform.jobs.nli_data import NliData, NliFiles, checkpoint_answers, read_data
 from kgplatform.models.nli.reasoner import Reasoner
 from kgplatform.store.runs import current_run
@@ -63,8 +63,7 @@ def evaluate(context: Context, files: NliFiles) -> NliReport:
     data, run = read_data(context, files), current_run(context.store, "nli")
     notes = ["Tables 2, 5 and 7 compare models that are trained for them: add --train FILE."]
     used: list[list[Link]] = [[] for _ in data.found]
-    if run:
-        reasoner = Reasoner.load(context.home.folder("runs") / run.id)
+    if run and isinstance(reasoner := load_model(context.home.folder("runs") / run.id), Reasoner):
         checkpoint, tuned = reasoner.model.checkpoint, reasoner.model.settings.fine_tune
         plain = checkpoint.probabilities if tuned else partial(checkpoint_answers, context, checkpoint)
         with context.progress.step("Classifying with knowledge"):

@@ -10,7 +10,7 @@ from kgplatform.core.errors import InputError, StoreError
 from kgplatform.core.streams import batches, prefetched
 from kgplatform.store.connection import Connection
 from kgplatform.store.corpus import id_ranges
-from kgplatform.store.runs import read_runs, revision
+from kgplatform.store.runs import current_run, read_runs, revision
 
 _TRIPLE = "subject relation object subject_type object_type"
 _TRIPLE_IDS = "subject_id:int64 relation_id:int64 object_id:int64"
@@ -30,9 +30,9 @@ _COLUMNS = {  # a column with no type holds text
 
 def read_table(connection: Connection, name: str, method: str | None = None) -> pyarrow.RecordBatchReader:
     """`method` chooses among the current entailment graphs. By default it is the one that answers questions."""
-    methods = [run.method for run in read_runs(connection) if run.current and run.kind == "graphs"]
-    if method and method not in methods:
-        raise InputError(f"No graph was built by the method {method}. Built: {', '.join(methods) or 'none'}.")
+    if method and not current_run(connection, "graphs", method):
+        built = ", ".join(run.method for run in read_runs(connection) if run.current and run.kind == "graphs")
+        raise InputError(f"No graph was built by the method {method}. Built: {built or 'none'}.")
     columns = (column.partition(":") for column in _COLUMNS[name].split())
     schema = pyarrow.schema((column, kind or "string") for column, _, kind in columns)
 
@@ -52,7 +52,7 @@ def _pages(connection: Connection, name: str, method: str | None) -> Iterator[li
 
 def count_rows(connection: Connection, name: str) -> int:
     """For a bar's total. Entailments are counted over all methods."""
-    counts = connection.rows("store.counts")[0] | connection.rows("runs.counts")[0]
+    [counts] = connection.rows("runs.counts" if name in ("entailments", "predictions") else "store.counts")
     return int(counts["related" if name == "knowledge" else name])
 
 
