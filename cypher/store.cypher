@@ -62,6 +62,7 @@ WHERE database = $database AND metaData.kgplatform = 'writer'
 RETURN count(*);
 
 // name: counts
+CYPHER replan=skip
 RETURN COUNT { (:Document) } AS documents, COUNT { (:Sentence) } AS sentences,
        COUNT { ()-[:MENTIONS]->() } AS mentions, COUNT { (:Entity) } AS entities,
        COUNT { (:Relation) } AS relations, COUNT { ()-[:FACT]->() } AS facts,
