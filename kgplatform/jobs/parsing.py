@@ -1,8 +1,11 @@
 """Extraction on every core, or on a cluster: documents in, their parts out, in order and with little held in memory."""
 
 import gc
+import os
 import signal
 import sys
+import threading
+import time
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import BrokenExecutor
 from functools import cache, partial
@@ -68,9 +71,8 @@ class _Cores(Workers):
         self.count = count
 
     def map(self, work: Callable[[Any], Any], items: Iterable[Any]) -> Iterator[Any]:
-        ignoring = (signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the main process, which ends the workers
         pool = get_reusable_executor(
-            self.count, timeout=_IDLE_SECONDS, env=_ONE_THREAD, initializer=signal.signal, initargs=ignoring
+            self.count, timeout=_IDLE_SECONDS, env=_ONE_THREAD, initializer=_serve, initargs=(os.getpid(),)
         )
         try:
             # So far ahead that the workers stay busy while a batch is written
@@ -81,6 +83,18 @@ class _Cores(Workers):
             if isinstance(error, BrokenExecutor):
                 raise KgpError("A parsing process died, perhaps for lack of memory. Run again to resume.") from error
             raise
+
+
+def _serve(parent: int) -> None:
+    """A worker leaves Ctrl-C to its parent, and ends when that is killed, even while it waits on a full pipe."""
+
+    def watch() -> None:
+        while os.getppid() == parent:
+            time.sleep(1)
+        os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=watch, daemon=True).start()
 
 
 def _tasks(todo: Iterable[Section]) -> Iterator[list[Section]]:
