@@ -99,11 +99,10 @@ def train_ours(name, triples, sizes, settings):
 
 
 def pykeen_seconds(name, triples, sizes):
-    """To set up, and for an epoch."""
+    """For an epoch."""
     from pykeen import models, training
     from pykeen.triples import CoreTriplesFactory
 
-    started = time.perf_counter()
     factory = CoreTriplesFactory.create(torch.as_tensor(triples), *sizes, create_inverse_triples=True)
     kind, more = (
         (models.ConvE, {"output_channels": 32}) if name == "conve" else (models.TuckER, {"relation_dim": WIDTH})
@@ -121,7 +120,7 @@ def pykeen_seconds(name, triples, sizes):
     with suppress(TimeoutError):
         loop.train(factory, num_epochs=1, batch_size=BATCH, label_smoothing=0.1, callbacks=Clock(), use_tqdm=False)
     batch = (times[-1] - times[0]) / (len(times) - 1)
-    return times[0] - batch - started, batch * -(-len(tails_of(triples, sizes[1])) // BATCH)
+    return batch * -(-len(tails_of(triples, sizes[1])) // BATCH)
 
 
 @torch.no_grad()
@@ -154,7 +153,7 @@ def main(folder, epochs, names):
                 flush=True,
             )
         if find_spec("pykeen"):
-            _, other = pykeen_seconds(name, train, sizes)
+            other = pykeen_seconds(name, train, sizes)
             print(f"{name}, PyKEEN: {other:.0f} s an epoch ({other / seconds['ours']:.0f}x ours)", flush=True)
 
 
