@@ -1,4 +1,4 @@
-FROM python:3.11-slim
+FROM python:3.14-slim
 
 COPY . /src
 RUN pip install --no-cache-dir /src && useradd --create-home kgp && install -d -o kgp /state

@@ -1,9 +1,13 @@
 # KGP_NEO4J_PASSWORD=... docker compose run --rm kgp build /data/news.jsonl
 services:
   neo4j:
-    image: neo4j:5.26.30-community
+    image: neo4j:2026.10.2-community
     environment:
       NEO4J_AUTH: neo4j/${KGP_NEO4J_PASSWORD:?set KGP_NEO4J_PASSWORD to 8 characters or more}
+      NEO4J_server_fleet__discovery_enabled: "false"
+      NEO4J_dbms_fleet__manager_enabled: "false"
+      NEO4J_internal_dbms_cypher__ip__blocklist: 0.0.0.0/0,::/0
+      NEO4J_db_query_default__language: CYPHER_5
       NEO4J_dbms_usage__report_enabled: "false"
       NEO4J_client_allow__telemetry: "false"
       NEO4J_dbms_security_http__static__content__security__policy__header: >-

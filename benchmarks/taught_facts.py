@@ -160,7 +160,8 @@ def main(home, seed="0"):
         irrelevant = labels_with([(head, relation, "teapot") for head, relation, _ in facts])
         report("Made-up words: pairs, % right without the row, and with it", cases, without, stored)
         for name, answers in (("a removed row", removed), ("an irrelevant row", irrelevant)):
-            print(f"  control: {name} leaves {sum(map(str.__eq__, answers, without))} of {len(cases)} answers alone")
+            same = sum(map(str.__eq__, answers, without, strict=True))
+            print(f"  control: {name} leaves {same} of {len(cases)} answers alone")
 
         real = [
             case

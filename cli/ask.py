@@ -47,7 +47,7 @@ def ask(
         show_answers(answers.rows)
 
 
-def show_answers(rows: Sequence["Answer"], title: str | None = None) -> None:
+def show_answers(rows: Sequence[Answer], title: str | None = None) -> None:
     if title:
         say(f"\n{title}", "bold")
     out = console()

@@ -59,7 +59,7 @@ def demo(platform: Platform, as_json: bool, articles: int | None) -> None:
     say(f"\nAsk your own with `{kgp} ask ...` or `nli ...`, and end the server with `{kgp} db stop`.")
 
 
-def _report(built: "Built", as_json: bool) -> None:
+def _report(built: Built, as_json: bool) -> None:
     warn_skipped(built.ingested.skipped)
     if built.untrained:
         say(f"Nothing was trained. {built.untrained} Stated facts can still be asked.", "yellow", stderr=as_json)

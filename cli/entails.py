@@ -71,7 +71,7 @@ def entailment(platform: Platform, paths: tuple[str, ...], **settings: Any) -> R
     return Report("Entailment", rows, [part for report in reports for part in _parts(report)])
 
 
-def _parts(report: "EntailmentReport") -> Iterator[Table | Plot | str]:
+def _parts(report: EntailmentReport) -> Iterator[Table | Plot | str]:
     title = f"{report.data}: {report.pairs:,} pairs, {report.positives:,} positive"
     yield Table(title, ["system", *_COLUMNS], [(row.system, *row[3:9]) for row in report.rows if not row.scores])
     if report.gains:

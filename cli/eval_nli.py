@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from kgplatform.jobs.eval_nli import Effect, NliReport
 
 _COLUMNS = [*reversed(LABELS), "total"]  # in the paper's order
-_Part = Table | Plot | str
+type _Part = Table | Plot | str
 
 
 @click.command()
@@ -46,7 +46,7 @@ def nli(
     return Report("Natural language inference", _rows(found), parts)
 
 
-def _rows(found: "NliReport") -> Iterator[dict[str, Any]]:
+def _rows(found: NliReport) -> Iterator[dict[str, Any]]:
     """A row for each model of each table, and then one for all that concerns single pairs."""
     sizes = {"pairs": found.pairs, "skipped": found.skipped.total()}
     for table, rows in {3: found.scores, **found.tables}.items():
@@ -54,7 +54,7 @@ def _rows(found: "NliReport") -> Iterator[dict[str, Any]]:
     yield {"table": 6, **as_dict(found.effect), **sizes, "notes": found.notes}
 
 
-def _tables(found: "NliReport") -> Iterator[_Part]:
+def _tables(found: NliReport) -> Iterator[_Part]:
     setups, portions, unseen = (found.tables.get(number, []) for number in (2, 5, 7))
     models = {row.model: row for row in found.scores}
     others = [row for row in setups if row.model not in models]
@@ -78,7 +78,7 @@ def _tables(found: "NliReport") -> Iterator[_Part]:
         yield _changes("Change with relations unseen in training (Table 7)", unseen)
 
 
-def _accuracy(title: str, models: Sequence["Scores"]) -> Table:
+def _accuracy(title: str, models: Sequence[Scores]) -> Table:
     rows = [
         [row.model, *(f"{row.accuracy[name]:.2f}" if name in row.accuracy else "" for name in _COLUMNS)]
         for row in models
@@ -89,15 +89,15 @@ def _accuracy(title: str, models: Sequence["Scores"]) -> Table:
     return Table(title, ["model", *_COLUMNS, "by seed"], [[*row, each] for row, each in zip(rows, seeds, strict=True)])
 
 
-def _changes(title: str, models: Sequence["Scores"]) -> Table:
-    def cell(row: "Scores", name: str) -> str:
+def _changes(title: str, models: Sequence[Scores]) -> Table:
+    def cell(row: Scores, name: str) -> str:
         return "{:+.2f} ({:+.2f} to {:+.2f})".format(*row.change[name]) if row.change and name in row.change else ""
 
     rows = [[row.model, row.baseline, *(cell(row, name) for name in _COLUMNS)] for row in models]
     return Table(title, ["model", "against", *_COLUMNS], rows)
 
 
-def _effect(effect: "Effect", show: int) -> Iterator[_Part]:
+def _effect(effect: Effect, show: int) -> Iterator[_Part]:
     if any(move.pairs for move in effect.moves):
         cells: dict[str, dict[str, str]] = {}
         for move in effect.moves:

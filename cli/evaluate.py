@@ -46,7 +46,7 @@ def links(platform: Platform, everything: bool, preset: str | None, settings: di
     return Report("Link prediction", rows, parts)
 
 
-def _scores(found: "LinkReport") -> Table:
+def _scores(found: LinkReport) -> Table:
     rows = [
         [
             row.model + (f" (beta {row.beta})" if row.beta else ""),
@@ -58,7 +58,7 @@ def _scores(found: "LinkReport") -> Table:
     return Table(title, ["model", *_METRICS.values()], rows)
 
 
-def _calibration(found: "LinkReport") -> tuple[Table, Plot]:
+def _calibration(found: LinkReport) -> tuple[Table, Plot]:
     title = "Calibration of the default model's top candidates"
     rows = [(f"{low:g} to {high:g}", *rest) for low, high, *rest in found.calibration]
     predicted, observed = [row.predicted for row in found.calibration], [row.observed for row in found.calibration]
@@ -68,7 +68,7 @@ def _calibration(found: "LinkReport") -> tuple[Table, Plot]:
     )
 
 
-def _corrections(found: "LinkReport") -> Table:
+def _corrections(found: LinkReport) -> Table:
     rows = [
         (
             f"{c.better} is right",
@@ -85,14 +85,14 @@ def _corrections(found: "LinkReport") -> Table:
     return Table("Where COOCE and its graph disagree", columns, rows)
 
 
-def _row(scores: "LinkScores") -> dict[str, Any]:
+def _row(scores: LinkScores) -> dict[str, Any]:
     row: dict[str, Any] = {"model": scores.model, "beta": scores.beta}
     for name in _METRICS:
         row[name], *row[f"{name}_interval"] = getattr(scores, name)
     return row
 
 
-def _extras(scores: "LinkScores", report: "LinkReport") -> dict[str, Any]:
+def _extras(scores: LinkScores, report: LinkReport) -> dict[str, Any]:
     extras: dict[str, dict[str, Any]] = {
         "default": {"calibration": report.calibration},
         "cooce": {"corrections": report.corrections},

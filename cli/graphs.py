@@ -86,7 +86,7 @@ def show(platform: Platform, as_json: bool, relation: str, **settings: Any) -> N
         say(note, "yellow", stderr=True)
 
 
-def _tree(title: Text, rows: list["Neighbour"]) -> Tree:
+def _tree(title: Text, rows: list[Neighbour]) -> Tree:
     tree = Tree(title)
     for direction, some in groupby(rows, lambda row: row.direction):
         nodes = {0: tree.add(Text({"paraphrase": "means the same as"}.get(direction, direction), "cyan"))}

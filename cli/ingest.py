@@ -51,13 +51,13 @@ def remove(platform: Platform, as_json: bool, ids: tuple[str, ...]) -> None:
         say(f"Documents removed: {len(removed):,}.")
 
 
-def ingest_row(report: "Ingested") -> dict[str, Any]:
+def ingest_row(report: Ingested) -> dict[str, Any]:
     skipped = report.skipped
     reasons = [{"reason": why, "count": count, "places": skipped.places[why]} for why, count in skipped.counts.items()]
     return {**as_dict(report), "skipped": skipped.total(), "reasons": reasons, "left_out": report.left_out.counts}
 
 
-def show_ingest(report: "Ingested") -> None:
+def show_ingest(report: Ingested) -> None:
     say(
         f"Read {report.read:,} records ({report.unchanged:,} documents unchanged, {report.replaced:,} replaced), "
         f"skipped {report.skipped.total():,}. Stored {report.sentences:,} sentences and {report.mentions:,} mentions."
@@ -71,7 +71,7 @@ def warn_skipped(skipped: Skipped) -> None:
         say(f"Skipped {line}", "yellow", stderr=True)
 
 
-def _report(report: "Ingested", as_json: bool) -> None:
+def _report(report: Ingested, as_json: bool) -> None:
     warn_skipped(report.skipped)
     if as_json:
         print_json([ingest_row(report)])

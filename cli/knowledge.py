@@ -87,7 +87,7 @@ def knowledge(
     _report(report, as_json)
 
 
-def _report(report: "Loaded", as_json: bool) -> None:
+def _report(report: Loaded, as_json: bool) -> None:
     skipped = report.skipped
     warn_skipped(skipped)
     if as_json:

@@ -81,7 +81,7 @@ def lookup(platform: Platform, as_json: bool, pairs: Iterable[Pair], single: boo
         print_table(["premise", "hypothesis", "knowledge"], ((*pair, told(rows)) for pair, rows in found))
 
 
-def show_inference(inference: "Inference") -> None:
+def show_inference(inference: Inference) -> None:
     odds = ", ".join(f"{label} {probability:.3f}" for label, probability in inference.probabilities.items())
     console().print(_label(inference.label), Text(f" ({odds})", "dim"), soft_wrap=True)
     used, others = ([row for row in inference.knowledge if row.used == wanted] for wanted in (True, False))
@@ -96,7 +96,7 @@ def show_inference(inference: "Inference") -> None:
         say("  No knowledge was found.", "dim")
 
 
-def told(rows: Sequence["Row"]) -> str:
+def told(rows: Sequence[Row]) -> str:
     chains = (f"{r.relation}({r.head}, {r.tail}){f' in {r.steps} steps' if r.steps > 1 else ''}" for r in rows)
     return ", ".join(dict.fromkeys(chains))
 

@@ -15,7 +15,7 @@ from kgplatform.cli.progress import Bars
 from kgplatform.core.records import FORMATS, Reading
 from kgplatform.core.settings import DEFAULT_NLI, DEFAULT_PIPELINE, PRESETS, LinkSettings, read_settings
 
-Command = Callable[..., Any]
+type Command = Callable[..., Any]
 
 files = click.argument("paths", metavar="FILE...", nargs=-1, required=True, type=click.Path(readable=False))
 target = click.argument("path", metavar="FILE", type=click.Path(dir_okay=False, path_type=Path))

@@ -4,6 +4,7 @@ import sys
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import wraps
+from itertools import cycle
 from pathlib import Path
 from typing import Any
 
@@ -85,18 +86,17 @@ def _draw(plot: Plot) -> None:
     import plotext
     from rich.text import Text
 
-    plotext.clear_figure()
-    plotext.theme("clear")
-    plotext.plot_size(min(console().width, 100), 24)
-    colours = ("blue", "red", "green", "magenta", "cyan", "orange", "gray")
-    for i, (name, (xs, ys)) in enumerate(plot.lines.items()):
-        plotext.plot(list(xs), list(ys), label=plain(name), marker="braille", color=colours[i % len(colours)])
-    plotext.xlabel(plain(plot.x))
-    plotext.ylabel(plain(plot.y))
-    plotext.xlim(*plot.x_range or ())
-    plotext.ylim(*plot.y_range or ())
+    figure = plotext.figure.clear().theme("colorless")
+    figure.plot_size(min(console().width, 100), 24)
+    colours = cycle(("blue", "red", "green", "magenta", "cyan", "orange", "gray"))
+    for (name, (xs, ys)), colour in zip(plot.lines.items(), colours, strict=False):
+        figure.draw(
+            figure.signal(list(xs), list(ys), marker=plotext.marker("braille", colour)).lines().label(plain(name))
+        )
+    for axis, label, limits in (("x", plot.x, plot.x_range), ("y", plot.y, plot.y_range)):
+        figure.label(plain(label), axis).ruler(axis).lim(*limits or ())
     say(f"\n{plot.title}", "bold")
-    console().print(Text.from_ansi(plotext.build()), soft_wrap=True)
+    console().print(Text.from_ansi(figure.build().string()), soft_wrap=True)
 
 
 def _output(name: str, suffixes: tuple[str, ...], summary: str) -> Callable[[options.Command], options.Command]:

@@ -20,7 +20,7 @@ def status(platform: Platform, as_json: bool) -> None:
     report_status(platform.status(), as_json)
 
 
-def report_status(found: "Status", as_json: bool) -> None:
+def report_status(found: Status, as_json: bool) -> None:
     if as_json:
         row = as_dict(found)
         print_json([{**row.pop("counts"), **row}])
@@ -29,7 +29,7 @@ def report_status(found: "Status", as_json: bool) -> None:
         show_status(found)
 
 
-def show_status(found: "Status") -> None:
+def show_status(found: Status) -> None:
     counts = {name: count for name, count in found.counts.items() if count or name == "documents"}
     print_table(list(counts), [list(counts.values())], "Stored")
     if found.runs:
@@ -41,7 +41,7 @@ def show_status(found: "Status") -> None:
         say(f"\nUnfinished: {', '.join(found.unfinished)}. The same command again finishes it.", "yellow")
 
 
-def show_run(run: "Run", as_json: bool) -> None:
+def show_run(run: Run, as_json: bool) -> None:
     if as_json:
         print_json([{"run": run.id, "kind": run.kind, "method": run.method, **run.metrics}])
     else:

@@ -21,5 +21,6 @@ def statements(topic: str) -> dict[str, str]:
 
 
 def statement(name: str) -> str:
+    """With its language named, since a server of the user's own may default to another."""
     topic, _, name = name.partition(".")
-    return statements(topic)[name]
+    return f"CYPHER 5 {statements(topic)[name].removeprefix('CYPHER ')}"

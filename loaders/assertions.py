@@ -12,7 +12,7 @@ from kgplatform.loaders.files import NOT_TEXT, Source, is_text
 from kgplatform.loaders.polarity import Polarity
 from kgplatform.loaders.tables import read_table
 
-Assertion = tuple[int, str, str, str, float]  # a line, then head, relation, tail and weight as the source has them
+type Assertion = tuple[int, str, str, str, float]  # a line, then head, relation, tail and weight as the source has them
 
 _LINES_TO_FIT = 50
 _COLUMNS = ["head|subject", "relation|predicate", "tail|object"]

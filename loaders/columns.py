@@ -8,8 +8,8 @@ from typing import Any
 from kgplatform.core.errors import InputError
 from kgplatform.loaders.files import NOT_TEXT, Source, is_text
 
-Row = dict[str, Any]
-Columns = Sequence[str]  # each entry is a name, or alternatives joined by "|"
+type Row = dict[str, Any]
+type Columns = Sequence[str]  # each entry is a name, or alternatives joined by "|"
 
 HEADER_LINES = 50  # within which a table must show its columns
 

@@ -61,6 +61,6 @@ def _parse(text: str, day_first: bool) -> datetime.date | None:
         return datetime.date(1899, 12, 30) + datetime.timedelta(int(float(text)))
     try:
         dates = {parser.parse(text, default=default, ignoretz=True, dayfirst=day_first).date() for default in _DEFAULTS}
-    except (ValueError, OverflowError):
+    except ValueError, OverflowError:
         return None
     return dates.pop() if len(dates) == 1 else None

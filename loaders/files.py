@@ -3,9 +3,12 @@
 import re
 import shutil
 import sys
+import zlib
 from collections.abc import Iterable, Iterator
+from compression.zstd import ZstdError
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from lzma import LZMAError
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import IO, Any
@@ -26,7 +29,7 @@ _SUFFIXES = {
 }
 STDIN = "standard input"
 NOT_TEXT = "not text in the expected encoding; --encoding names another, such as cp1252 or utf-16"
-_DAMAGED = ("error", "IsalError", "LZMAError", "ZstdError")  # of the decompressors among which xopen chooses
+_DAMAGED = (OSError, EOFError, UnicodeError, zlib.error, LZMAError, ZstdError)
 _UNDECODED = re.compile("[\x00\ud800-\udfff]")
 
 
@@ -63,7 +66,7 @@ class Source:
             ) as file:
                 yield file
         except Exception as error:
-            if not isinstance(error, OSError | EOFError | UnicodeError) and type(error).__name__ not in _DAMAGED:
+            if not isinstance(error, _DAMAGED) and type(error).__name__ != "IsalError":  # xopen's gzip, where built
                 raise
             raise InputError(f"{self.name} cannot be read to its end: {first_line(error)}") from error
 

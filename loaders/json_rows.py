@@ -39,7 +39,7 @@ def _json_values(source: Source) -> Iterator[tuple[int, Any]]:
                 try:
                     if line.strip():
                         yield number, json.loads(line.lstrip("\ufeff"), strict=False)
-                except (ValueError, RecursionError):
+                except ValueError, RecursionError:
                     source.skip("not valid JSON", number)
             return
         text = "".join(head) + file.read(_JSON_CHARACTERS)

@@ -26,7 +26,7 @@ _ARGUMENT_SPANS = ("subject_start", "subject_end", "object_start", "object_end")
 MENTIONS = pyarrow.schema([*_SCHEMA, *((name, "int64") for name in _ARGUMENT_SPANS), ("document", "string")])
 
 # For each sentence id, fact id and start: the sentence, its document, and the four offsets of the arguments.
-Places = Callable[[list[tuple[int, int, int]]], list[list[Any]]]
+type Places = Callable[[list[tuple[int, int, int]]], list[list[Any]]]
 
 
 def mention_batches(corpus: Corpus, splits: Sequence[str], places: Places) -> Iterator[pyarrow.RecordBatch]:

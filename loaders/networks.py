@@ -12,7 +12,7 @@ import pyarrow
 from kgplatform.core.progress import Advance
 from kgplatform.loaders.writing import rows_of, text_file
 
-Properties = dict[str, Any]
+type Properties = dict[str, Any]
 
 _ROWS = 20_000
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")

@@ -12,7 +12,7 @@ from kgplatform.loaders.columns import Row
 from kgplatform.loaders.dates import Dates
 from kgplatform.loaders.files import NOT_TEXT, Source, is_text
 
-_Triple = tuple[str, Argument, Argument, Span | None]
+type _Triple = tuple[str, Argument, Argument, Span | None]
 
 
 def is_newsspike(row: Row) -> bool:
@@ -30,7 +30,7 @@ def read_newsspike(source: Source, line: int, row: Row, lexicon: Lexicon, dates:
         usable = is_text(
             text + "".join(predicate + first.text + second.text for predicate, first, second, _ in triples)
         )
-    except (KeyError, IndexError, TypeError, ValueError, AttributeError):
+    except KeyError, IndexError, TypeError, ValueError, AttributeError:
         source.skip("not a NewsSpike record", line)
         return None
     if not usable:

@@ -26,7 +26,7 @@ _COUNT = re.compile(r"(max )?num (max )?neighbou?rs:", re.IGNORECASE)
 _TITLE = re.compile(r"[^#]*\bsims?", re.IGNORECASE)
 _LONGEST = 1_000
 
-Neighbours = Mapping[str, float]
+type Neighbours = Mapping[str, float]
 
 
 class Edges(NamedTuple):

@@ -13,7 +13,7 @@ from kgplatform.core.corpus import Array
 from kgplatform.models.deberta import trim_positions
 from kgplatform.models.pretrained import by_length, load_pretrained, on_each_core, padded
 
-Encoding = Any  # of the tokenizers library: ids, type_ids and char_to_token
+type Encoding = Any  # of the tokenizers library: ids, type_ids and char_to_token
 
 BATCH_TOKENS = 512  # on a CPU, larger batches leave the cache and pad more
 
@@ -58,7 +58,7 @@ class Classifier:
             own.model = getattr(own, "model", None) or self._twin()
             return self.logits([encodings[i] for i in batch], own.model).cpu().numpy()
 
-        return np.concatenate(on_each_core(read, batches))[np.argsort(np.concatenate(batches))]
+        return np.asarray(np.concatenate(on_each_core(read, batches))[np.argsort(np.concatenate(batches))])
 
     def _twin(self) -> Any:
         """The same weights in modules of their own, since `trim_positions` sets their state for each batch."""

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache, lru_cache
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 import torch
@@ -14,7 +14,6 @@ from kgplatform.core.corpus import Array
 from kgplatform.core.errors import DownloadError, first_line
 from kgplatform.core.ids import content_digest
 
-_Result = TypeVar("_Result")
 _MOST_WORKERS = 8  # they take turns at the interpreter
 
 
@@ -78,17 +77,17 @@ def by_length(sequences: Sequence[Sequence[int]], tokens: int = 4096) -> Iterato
     order, start = np.argsort(-lengths, kind="stable"), 0
     tokens *= 16 if device().type == "cuda" else 1
     while start < len(order):
-        size = max(tokens // lengths[order[start]], 1)
+        size = max(tokens // int(lengths[order[start]]), 1)
         yield order[start : start + size]
         start += size
 
 
-def on_each_core(work: Callable[[Array], _Result], batches: Sequence[Array]) -> list[_Result]:
+def on_each_core[Result](work: Callable[[Array], Result], batches: Sequence[Array]) -> list[Result]:
     """Inference on each batch. On a CPU each core takes whole batches, which beats sharing a small model's products."""
     cores, cast = torch.get_num_threads(), torch.is_autocast_enabled(device().type)
     workers = min(cores, _MOST_WORKERS)
 
-    def infer(batch: Array) -> _Result:
+    def infer(batch: Array) -> Result:
         with torch.inference_mode(), autocast(cast):  # both belong to a thread
             return work(batch)
 

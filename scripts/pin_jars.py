@@ -7,7 +7,12 @@ from tempfile import TemporaryDirectory
 from kgplatform.core.files import sha256_of
 from kgplatform.store.jars import MANIFEST, ROOTS
 
-DEPENDENCY = "<dependency><groupId>{}</groupId><artifactId>{}</artifactId><version>{}</version></dependency>"
+# Only `neo4j-admin database import` reads Parquet, and kgplatform never runs that.
+UNUSED = "<exclusion><groupId>blue.strategic.parquet</groupId><artifactId>parquet-floor</artifactId></exclusion>"
+DEPENDENCY = (
+    "<dependency><groupId>{}</groupId><artifactId>{}</artifactId><version>{}</version>"
+    f"<exclusions>{UNUSED}</exclusions></dependency>"
+)
 POM = (
     "<project><modelVersion>4.0.0</modelVersion><groupId>pin</groupId><artifactId>pin</artifactId>"
     "<version>1</version><dependencies>{}</dependencies></project>"

@@ -59,14 +59,26 @@ def one_line_failure(done):
 
 def test_the_server_is_private(platform):
     local = LocalServer(Home(platform.home), Progress())
-    process = psutil.Process(local.running().pid)
-    listening = [c.laddr for c in process.net_connections() if c.status == psutil.CONN_LISTEN]
-    assert len(listening) == 2
-    assert all(address.ip.endswith("127.0.0.1") for address in listening)
+    process, ports = psutil.Process(local.running().pid), {local.running().bolt, local.running().http}
+    sockets = process.net_connections("inet")
+    assert sorted(c.laddr.port for c in sockets if c.status == psutil.CONN_LISTEN) == sorted(ports)
+    assert {(c.type, c.laddr.ip.removeprefix("::ffff:"), c.laddr.port in ports) for c in sockets} == {
+        (socket.SOCK_STREAM, "127.0.0.1", True)
+    }
+    assert not any(c.laddr for c in process.net_connections("unix"))  # Java's own pairs have no address
     assert (local.password_file.stat().st_mode & 0o777, local.folder.stat().st_mode & 0o777) == (0o600, 0o700)
     assert local.password_file.read_text() not in str([process.cmdline(), process.environ()])
-    rows = platform.query("SHOW SETTINGS 'dbms.usage_report.enabled', 'client.allow_telemetry' YIELD value")
-    assert rows == [{"value": "false"}] * 2
+    off = "dbms.usage_report.enabled client.allow_telemetry server.fleet_discovery.enabled dbms.fleet_manager.enabled"
+    rows = platform.query("SHOW SETTINGS YIELD name, value WHERE name IN $off RETURN value", {"off": off.split()})
+    assert rows == [{"value": "false"}] * 4
+
+
+@pytest.mark.parametrize("host", ["127.0.0.1", "localhost", "[::ffff:127.0.0.1]"])
+@pytest.mark.parametrize("write", [False, True])
+def test_no_query_makes_the_server_fetch_an_address(platform, host, write):
+    with serving(b"a,b\n") as web, pytest.raises(StoreError, match="blocked"):
+        platform.query("LOAD CSV FROM $url AS row RETURN row", {"url": f"http://{host}:{web.server_port}/a.csv"}, write)
+    assert web.starts == []
 
 
 def test_two_commands_start_one_server_which_survives_a_kill(tmp_path):

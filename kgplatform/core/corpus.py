@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from kgplatform.core.ids import content_digest
 
-Array = NDArray[Any]
+type Array = NDArray[Any]
 
 MENTION_COLUMNS = ("fact", "subject", "relation", "object", "sentence", "wording", "start", "end")
 
@@ -44,7 +44,7 @@ class Corpus:
         columns: dict[str, Array],
         sentence_texts: Callable[[Sequence[int]], list[str | None]],
         entity_names: Callable[[Sequence[int]], list[str]],
-    ) -> "Corpus":
+    ) -> Corpus:
         """Sort by content, so that the order of loading changes nothing, and count copies of a sentence once."""
         order = np.lexsort([columns[name] for name in ("sentence", "start", "wording", "fact")])
         fact, wording = columns["fact"][order], columns["wording"][order]

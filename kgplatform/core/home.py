@@ -18,7 +18,7 @@ class Home:
     path: Path
 
     @classmethod
-    def at(cls, path: str | os.PathLike[str] | None = None) -> "Home":
+    def at(cls, path: str | os.PathLike[str] | None = None) -> Home:
         """The given folder, or else KGP_HOME, or else the user's default home."""
         chosen = path or os.environ.get("KGP_HOME") or user_data_path("kgplatform") / "default"
         return cls(Path(chosen).expanduser().resolve())

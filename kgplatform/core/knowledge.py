@@ -46,7 +46,7 @@ _NAMES = {
     **{name: (relation, True) for relation, names in _INVERSE_NAMES.items() for name in names.split()},
 }
 
-Pair = tuple[str, str]  # a premise and a hypothesis, or a concept of each
+type Pair = tuple[str, str]  # a premise and a hypothesis, or a concept of each
 
 
 class Fact(NamedTuple):

@@ -31,7 +31,7 @@ TABLES = {
     "concepts": "the concepts",
 }
 
-Span = tuple[int, int]
+type Span = tuple[int, int]
 
 
 @dataclass(frozen=True)

@@ -4,19 +4,17 @@ from collections import deque
 from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from itertools import islice
-from typing import TypeVar
 
-_Item = TypeVar("_Item")
 _BATCH = 10_000  # rows for one statement
 
 
-def batches(items: Iterable[_Item], size: int | None = None) -> Iterator[list[_Item]]:
+def batches[Item](items: Iterable[Item], size: int | None = None) -> Iterator[list[Item]]:
     remaining = iter(items)
     while batch := list(islice(remaining, size or _BATCH)):
         yield batch
 
 
-def prefetched(items: Iterator[_Item]) -> Iterator[_Item]:
+def prefetched[Item](items: Iterator[Item]) -> Iterator[Item]:
     """The same items, none of them None. A thread makes each while the caller, who may be waiting, has the last."""
     with ThreadPoolExecutor(1) as pool:
         coming = pool.submit(next, items, None)
@@ -25,9 +23,9 @@ def prefetched(items: Iterator[_Item]) -> Iterator[_Item]:
             yield item
 
 
-def ahead(started: Iterable[_Item], count: int) -> Iterator[_Item]:
+def ahead[Item](started: Iterable[Item], count: int) -> Iterator[Item]:
     """The same items, each given only once so many later ones have been started too."""
-    waiting: deque[_Item] = deque()
+    waiting: deque[Item] = deque()
     for item in started:
         waiting.append(item)
         if len(waiting) > count:

@@ -8,8 +8,9 @@ from kgplatform.core.knowledge import USER, WORDNET, Fact
 
 USUAL = 0.3  # the least share of a word's uses that makes a sense one of its usual ones
 
-Partners = Mapping[str, set[str]]  # a concept, and those that it shares a pair of sentences with
-Reach = dict[str, tuple[str, int]]  # where the user's rows lead from a word: concept -> IsA or Synonym, and the steps
+type Partners = Mapping[str, set[str]]  # a concept, and those that it shares a pair of sentences with
+# Where the user's rows lead from a word: concept -> IsA or Synonym, and the steps
+type Reach = dict[str, tuple[str, int]]
 
 
 class Taxonomy:

@@ -64,7 +64,7 @@ class Found(NamedTuple):
     def pair(self) -> Pair:
         return self.premise.text, self.hypothesis.text
 
-    def keeping(self, wanted: Callable[[Fact], bool]) -> "Found":
+    def keeping(self, wanted: Callable[[Fact], bool]) -> Found:
         return self._replace(links=[link for link in self.links if wanted(link.fact)])
 
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
-Senses = dict[int, float]  # a synset's number, and the share of the verb's uses that it has
+type Senses = dict[int, float]  # a synset's number, and the share of the verb's uses that it has
 
 
 @dataclass(frozen=True)

@@ -1,10 +1,6 @@
 """Where independent pieces of work are done."""
 
 from collections.abc import Callable, Iterable, Iterator
-from typing import TypeVar
-
-_Item = TypeVar("_Item")
-_Result = TypeVar("_Result")
 
 
 class Workers:
@@ -12,7 +8,7 @@ class Workers:
 
     count = 1
 
-    def map(self, work: Callable[[_Item], _Result], items: Iterable[_Item]) -> Iterator[_Result]:
+    def map[Item, Result](self, work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
         """The results in the order of the items, which are taken only as they are needed."""
         return map(work, items)
 

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-Triple = tuple[str, str, str]  # first argument, relation, the other arguments
+type Triple = tuple[str, str, str]  # first argument, relation, the other arguments
 
 _FORMS_OF_BE = ("be", "is", "am", "are", "was", "were", "been", "being")
 _SAYING = ("said", "told", "added", "adds", "says")

@@ -20,7 +20,7 @@ class Curve(NamedTuple):
     precision: Array
 
     @classmethod
-    def of(cls, labels: Array, scores: Array) -> "Curve":
+    def of(cls, labels: Array, scores: Array) -> Curve:
         order = np.argsort(-scores, kind="stable")
         ends = np.flatnonzero(np.diff(scores[order], append=-np.inf))
         hits = np.cumsum(labels[order])[ends]

@@ -1,7 +1,5 @@
 """Entailment graphs, and the answers that follow from them."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any

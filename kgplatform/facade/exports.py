@@ -1,7 +1,5 @@
 """The store's content comes out: as data frames, as a networkx graph, and in files."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any

@@ -1,7 +1,5 @@
 """Lexical knowledge, and NLI with it."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial

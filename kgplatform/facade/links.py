@@ -1,7 +1,5 @@
 """Link predictors: training, prediction and evaluation."""
 
-from __future__ import annotations
-
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 

@@ -1,7 +1,5 @@
 """The store itself: queries, its state, its server and its backups."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any

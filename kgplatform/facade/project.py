@@ -8,7 +8,7 @@ from kgplatform.core.progress import Progress
 from kgplatform.core.records import Reading
 from kgplatform.jobs.context import Context
 
-Place = str | Path
+type Place = str | Path
 READING = Reading()
 
 

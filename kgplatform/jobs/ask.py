@@ -25,7 +25,7 @@ _KINDS = ("stated", "entailed", "predicted")
 _CHECKS_PER_ANSWER = 2
 _SUPPORTED = 0.8  # "visited California" gives "met California" 0.67
 
-_Key = tuple[str, bool]  # a relation's text, and whether its facts run against the question
+type _Key = tuple[str, bool]  # a relation's text, and whether its facts run against the question
 
 
 class Answer(NamedTuple):

@@ -3,14 +3,11 @@
 import logging
 import os
 from collections.abc import Callable, Iterable, Iterator
-from typing import Any, TypeVar
+from typing import Any
 
 from kgplatform.core.errors import KgpError, first_line
 from kgplatform.core.streams import ahead
 from kgplatform.core.workers import Workers
-
-_Item = TypeVar("_Item")
-_Result = TypeVar("_Result")
 
 _AHEAD = 4  # pieces for each worker
 
@@ -29,7 +26,7 @@ class Cluster(Workers):
         self._ray: Any = ray
         self.count = max(int(ray.cluster_resources().get("CPU", 1)), 1)
 
-    def map(self, work: Callable[[_Item], _Result], items: Iterable[_Item]) -> Iterator[_Result]:
+    def map[Item, Result](self, work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
         ray = self._ray
         shared, task = ray.put(work), ray.remote(max_retries=5)(_apply)
         try:
@@ -41,5 +38,5 @@ class Cluster(Workers):
             raise KgpError(f"The Ray cluster failed: {str(error).strip().splitlines()[-1]}") from error
 
 
-def _apply(work: Callable[[_Item], _Result], item: _Item) -> _Result:
+def _apply[Item, Result](work: Callable[[Item], Result], item: Item) -> Result:
     return work(item)

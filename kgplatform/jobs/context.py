@@ -28,7 +28,7 @@ class Context:
         self._writing = False
 
     @property
-    def store(self) -> "Connection":
+    def store(self) -> Connection:
         """After the server was lost, the next job connects anew, and starts it if it is the home's own."""
         if self._store and self._store.lost and not self._writing:
             self.close()
@@ -55,7 +55,7 @@ class Context:
 
         return Cluster(self.ray_address) if self.ray_address else HERE
 
-    def corpus(self) -> "Corpus":
+    def corpus(self) -> Corpus:
         """The stored mentions as columns, read again only after a change."""
         from kgplatform.store.corpus import read_corpus
         from kgplatform.store.projection import settle
@@ -68,7 +68,7 @@ class Context:
         return self._corpus[1]
 
     @contextmanager
-    def writing(self) -> Iterator["Connection"]:
+    def writing(self) -> Iterator[Connection]:
         """Hold the home as its one writer, and the database too where other homes can name it."""
         from kgplatform.store.connection import Address
         from kgplatform.store.runs import sweep

@@ -52,7 +52,7 @@ def export_query(context: Context, text: str, parameters: Mapping[str, Any], pat
     return len(rows)
 
 
-def query_frame(context: Context, text: str, parameters: Mapping[str, Any]) -> "pandas.DataFrame":
+def query_frame(context: Context, text: str, parameters: Mapping[str, Any]) -> pandas.DataFrame:
     """Columns get pandas' nullable types, since one null would otherwise turn ids into rounded floats."""
     import pandas
 
@@ -61,7 +61,7 @@ def query_frame(context: Context, text: str, parameters: Mapping[str, Any]) -> "
     return found.astype(dict.fromkeys(whole, "Int64")).convert_dtypes()  # which alone would go by way of floats
 
 
-def frame(context: Context, name: str, method: str | None) -> "pandas.DataFrame":
+def frame(context: Context, name: str, method: str | None) -> pandas.DataFrame:
     found: pandas.DataFrame = whole_table(context, name, method).to_pandas(date_as_object=False)
     return found
 

@@ -16,7 +16,7 @@ _HUB = 300  # relations
 _HUBS_KEPT = 200
 _WORTH_A_SCAN = 25_000  # facts
 _normal_form = lru_cache(maxsize=1 << 17)(normal_form)
-_hubs: dict[tuple[Connection, tuple[int, bool], Side], "Holdings"] = {}
+_hubs: dict[tuple[Connection, tuple[int, bool], Side], Holdings] = {}
 
 
 class Holdings(NamedTuple):

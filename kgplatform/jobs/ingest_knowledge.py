@@ -22,7 +22,7 @@ from kgplatform.loaders.wordnet import read_wordnets
 from kgplatform.store.knowledge import remove_facts, size, write_facts, write_senses
 from kgplatform.store.unfinished import loading
 
-Places = Sequence[str | Path]
+type Places = Sequence[str | Path]
 
 
 @dataclass

@@ -25,7 +25,7 @@ from kgplatform.store.runs import current_run
 
 _SYMMETRIC = frozenset(["Synonym", "Antonym", "DistinctFrom", "SimilarTo", "RelatedTo", "Paraphrase"])
 
-_Index = dict[str, dict[str, list[Fact]]]  # head -> tail -> facts
+type _Index = dict[str, dict[str, list[Fact]]]  # head -> tail -> facts
 
 
 class Row(NamedTuple):

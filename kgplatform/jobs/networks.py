@@ -28,7 +28,7 @@ _EDGES = {
 _LABELS = {"entities": "{name}", "relations": "{text} ({subject_type}, {object_type})", "concepts": "{text}"}
 
 
-def to_networkx(context: Context, edges: Sequence[str], method: str | None) -> "networkx.MultiDiGraph":
+def to_networkx(context: Context, edges: Sequence[str], method: str | None) -> networkx.MultiDiGraph:
     import networkx
 
     graph, network = networkx.MultiDiGraph(), _network(context, edges, method)

@@ -32,7 +32,7 @@ _MAX_WORKERS = 16  # one writer cannot keep up with more
 _IDLE_SECONDS = 30
 _ONE_THREAD = dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"], "1")
 
-Section = tuple[Part, str]  # a part with no sentences yet, and its text
+type Section = tuple[Part, str]  # a part with no sentences yet, and its text
 
 
 def sections_of(document: Document, pipeline: str) -> list[Section]:

@@ -22,7 +22,7 @@ class Side(NamedTuple):
     subjects: tuple[int, ...] | None
     objects: tuple[int, ...] | None
 
-    def turned(self) -> "Side":
+    def turned(self) -> Side:
         return Side(self.objects, self.subjects)
 
     def parameters(self) -> dict[str, Any]:

@@ -10,17 +10,22 @@ import psutil
 
 from kgplatform.store.browser import style_command
 
+HOSTS = "conf/hosts"  # the only names that the server can resolve, so that no query makes it ask a name server
 _SETTINGS = {
     "server.default_listen_address": "127.0.0.1",
+    "server.fleet_discovery.enabled": "false",  # or else it announces itself on the local network
+    "dbms.fleet_manager.enabled": "false",
     "dbms.usage_report.enabled": "false",
     "client.allow_telemetry": "false",
     # Browser keeps the password in local storage, and without this asks other hosts for scripts and a font.
     "dbms.security.http_static_content_security_policy_header": "default-src 'self'; script-src 'self'; "
     "style-src 'self' 'unsafe-inline'; img-src 'self' data:; font-src 'self' data:; "
     "connect-src 'self' ws://127.0.0.1:*; base-uri 'none'; object-src 'none'; frame-ancestors 'none'",
-    "server.directories.import": "import",
+    "server.directories.import": "import",  # confines LOAD CSV's `file:` addresses
+    "internal.dbms.cypher_ip_blocklist": "0.0.0.0/0,::/0",  # and refuses all of its others
+    "db.query.default_language": "CYPHER_5",  # so that a query means the same here as on a 5.26 server
     "db.checkpoint.interval.time": "15s",  # keeps recovery after a crash to seconds
-    "internal.dbms.bolt.netty_server_shutdown_quiet_period": "0",
+    "internal.dbms.bolt.netty_server_shutdown_quiet_period_duration": "0s",
     "internal.cypher.use_parameter_size": "false",  # or else a statement is planned anew for each size of its lists
     "db.tx_log.preallocate": "false",
     "db.tx_log.rotation.retention_policy": "keep_none",
@@ -41,6 +46,7 @@ def configure(folder: Path) -> tuple[int, int]:
     for name in ("conf", "import"):
         (folder / name).mkdir(exist_ok=True)
     (folder / "conf" / "neo4j.conf").write_text("".join(f"{key}={value}\n" for key, value in settings.items()))
+    (folder / HOSTS).write_text(f"127.0.0.1 localhost {socket.gethostname()}\n")
     return bolt, http
 
 

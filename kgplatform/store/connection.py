@@ -12,7 +12,7 @@ from neo4j.exceptions import AuthError, DriverError, Neo4jError, ServiceUnavaila
 from kgplatform.core.errors import InputError, StoreError, first_line
 from kgplatform.cypher import statement
 
-Row = dict[str, Any]
+type Row = dict[str, Any]
 
 _HALTED = {f"Neo.DatabaseError.Transaction.{name}" for name in ("TransactionLogError", "TransactionStartFailed")}
 
@@ -29,7 +29,7 @@ class Address:
     database: str = "neo4j"
 
     @classmethod
-    def from_environment(cls) -> "Address | None":
+    def from_environment(cls) -> Address | None:
         if not (uri := os.environ.get("KGP_NEO4J_URI")):
             return None
         if "@" in uri:
@@ -169,7 +169,7 @@ def answers(address: Address) -> bool:
                 Statements(session).run("store.ping")
     except AuthError as error:
         raise StoreError("It refused the password in its `password` file.") from error
-    except (DriverError, Neo4jError):
+    except DriverError, Neo4jError:
         return False
     return True
 

@@ -11,7 +11,7 @@ from kgplatform.core.files import sha256_of
 from kgplatform.core.home import cached, filling
 from kgplatform.core.progress import Progress
 
-VERSION = "5.26.30"
+VERSION = "2026.10.2"
 ROOTS = [("org.neo4j", "neo4j", VERSION), ("org.neo4j.client", "neo4j-browser", "5.24.0")]
 MANIFEST = Path(__file__).with_name("jars.txt")  # a line a jar: SHA-256, then group:name:version[:classifier]
 

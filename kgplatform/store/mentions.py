@@ -28,7 +28,7 @@ class MentionRow(NamedTuple):
     spans: list[int] | None  # start and end of the subject's phrase, then of the object's
 
     @classmethod
-    def of(cls, mention: Mention, sentence: int, wording: int, day: Any) -> "MentionRow":
+    def of(cls, mention: Mention, sentence: int, wording: int, day: Any) -> MentionRow:
         subject, relation, object_, span, _ = mention
         start, end = span or (None, None)
         spans = [*subject.span, *object_.span] if subject.span and object_.span else None

@@ -21,7 +21,7 @@ class Run:
     status: str = "unfinished"
     current: bool = False
 
-    def repeats(self, other: "Run") -> bool:
+    def repeats(self, other: Run) -> bool:
         """Whether the two do the same work. What a user's query selects can change unseen."""
         same = (self.settings, self.revision, list(self.parents)) == (
             other.settings,

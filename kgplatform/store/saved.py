@@ -32,7 +32,7 @@ class SavedQuery:
                 raise InputError(f"{self.name} needs a value for {key}, as in `--param {key}=...`.")
             try:
                 values[key] = str(value) if default is None else type(default)(value)
-            except (TypeError, ValueError):
+            except TypeError, ValueError:
                 raise InputError(f"{key} takes a number such as {default}, not {value!r}.") from None
         return values
 

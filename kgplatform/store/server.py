@@ -9,7 +9,7 @@ import subprocess
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import psutil
 from filelock import FileLock
@@ -18,17 +18,19 @@ from kgplatform.core.errors import StoreError
 from kgplatform.core.files import replacing
 from kgplatform.core.home import Home
 from kgplatform.core.progress import Progress
-from kgplatform.store.configuration import configure, memory
+from kgplatform.store.configuration import HOSTS, configure, memory
 from kgplatform.store.connection import Address, answers
 from kgplatform.store.jars import VERSION, server_jars
 
 _START_SECONDS = 600  # recovery after a crash replays the transaction log first
-_MAIN = "org.neo4j.server.CommunityEntryPoint"
+_MAIN = "org.neo4j.server.Neo4jCommunity"
+_SERVING = "--console-mode"  # in the command of every release's server, whatever its main class
 JAVA_OPTIONS = [
     "-XX:+UseParallelGC",
     "-XX:-UsePerfData",  # or else Java leaves its working folder for a moment as it starts, and seems not to be ours
     "-XX:+ExitOnOutOfMemoryError",
-    "-Dfile.encoding=UTF-8",
+    "--enable-native-access=ALL-UNNAMED",
+    "--sun-misc-unsafe-memory-access=allow",
     "-Dlog4j2.disable.jmx=true",
     "-Dio.netty.tryReflectionSetAccessible=true",
     *(f"--add-opens=java.base/{package}=ALL-UNNAMED" for package in ("java.nio", "java.io", "sun.nio.ch")),
@@ -44,6 +46,7 @@ class Process:
     bolt: int
     http: int
     ready: bool = False
+    version: str = ""  # of Neo4j
 
 
 class LocalServer:
@@ -64,9 +67,11 @@ class LocalServer:
         return None
 
     def start(self) -> Process:
-        """Start the server unless it is running, and wait until it answers."""
+        """Start the server unless it is running, and wait until it answers. One of another release is replaced."""
         with self._lock:
-            process = self.running() or self._launch()
+            process = self.running()
+            if not process or process.version != VERSION:
+                process = self._launch()
             if not process.ready:
                 with self._progress.step("Starting Neo4j"):
                     self._await(process)
@@ -120,7 +125,9 @@ class LocalServer:
 
     def _end(self, signal: Callable[[psutil.Process], None]) -> bool:
         """Not by the record, which a command that was killed as it launched the server never wrote."""
-        servers = (process for process in psutil.process_iter(["cmdline"]) if _MAIN in (process.info["cmdline"] or ()))
+        servers = (
+            process for process in psutil.process_iter(["cmdline"]) if _SERVING in (process.info["cmdline"] or ())
+        )
         found = [process for process in servers if self._is_ours(process)]
         for process in found:
             with suppress(psutil.NoSuchProcess):
@@ -147,12 +154,12 @@ class LocalServer:
         self._set_password()
         heap = memory("KGP_NEO4J_HEAP", 1536, 5)
         places = [f"--home-dir={self.folder}", f"--config-dir={self.folder / 'conf'}"]
-        command = self._java(f"-Xmx{heap}", _MAIN, *places, "--console-mode")
+        command = self._java(f"-Xmx{heap}", f"-Djdk.net.hosts.file={HOSTS}", _MAIN, *places, _SERVING)
         with (self.folder / "console.log").open("w") as log:
             child = psutil.Popen(
                 command, cwd=self.folder, stdin=subprocess.DEVNULL, stdout=log, stderr=log, start_new_session=True
             )
-        return self._remember(Process(child.pid, _start_time(child), bolt, http))
+        return self._remember(Process(child.pid, _start_time(child), bolt, http, version=VERSION))
 
     def _set_password(self) -> None:
         """Neo4j takes a password only before its first start, as after a restore."""
@@ -181,7 +188,7 @@ class LocalServer:
         except StoreError as error:
             self.stop()
             raise StoreError(f"Neo4j did not start. {error} See console.log and logs/ in {self.folder}.") from error
-        self._remember(Process(**{**vars(process), "ready": True}))
+        self._remember(replace(process, ready=True))
 
 
 def _listens(port: int) -> bool:

@@ -36,7 +36,7 @@ class Graph:
     scores: sparse.csr_array  # [premises, hypotheses]; a same-type edge is here twice, once mirrored
 
     @classmethod
-    def between(cls, labels: Labels, premise: Array, hypothesis: Array, reversed_: Array, scores: Array) -> "Graph":
+    def between(cls, labels: Labels, premise: Array, hypothesis: Array, reversed_: Array, scores: Array) -> Graph:
         """From edges between positions in the labels' relations. Of repeated edges, the best counts."""
         best = np.argsort(-scores, kind="stable")
         start, end = labels.cells(premise[best], hypothesis[best], reversed_[best])
@@ -45,7 +45,7 @@ class Graph:
         return cls(labels, _mirrored(upper, labels))
 
     @classmethod
-    def of_edges(cls, labels: Labels, edges: Iterable[Entailment]) -> "Graph":
+    def of_edges(cls, labels: Labels, edges: Iterable[Entailment]) -> Graph:
         """Of those edges that join two of the labels' relations."""
         rows = list(edges)
         premise, hypothesis = (labels.find(np.array([edge[i] for edge in rows], np.int64)) for i in (0, 1))
@@ -54,7 +54,7 @@ class Graph:
         return cls.between(labels, premise[known], hypothesis[known], reversed_[known], scores[known])
 
     @classmethod
-    def of_scores(cls, labels: Labels, scores: sparse.csr_array) -> "Graph":
+    def of_scores(cls, labels: Labels, scores: sparse.csr_array) -> Graph:
         """From each relation's first row. A relation with no edge at all, not even to itself, is no node."""
         scores = _mirrored(scores, labels)
         used = (np.diff(scores.indptr) > 0) | (np.bincount(scores.indices, minlength=len(labels)) > 0)
@@ -67,7 +67,7 @@ class Graph:
             np.savez(scratch, relations=np.frombuffer(relations, np.uint8), **{n: getattr(rows, n) for n in _ARRAYS})
 
     @classmethod
-    def load(cls, path: Path) -> "Graph":
+    def load(cls, path: Path) -> Graph:
         with np.load(path) as file:
             labels = Labels(TypedRelation(*row) for row in json.loads(file["relations"].tobytes()))
             rows = sparse.csr_array(tuple(file[name] for name in _ARRAYS), (len(labels.relations), len(labels)))

@@ -16,7 +16,7 @@ from kgplatform.models.cache import cached_rows
 from kgplatform.models.classifier import Classifier
 from kgplatform.models.pretrained import fingerprint
 
-Sentences = Sequence[tuple[str, str]]  # premises and hypotheses
+type Sentences = Sequence[tuple[str, str]]  # premises and hypotheses
 
 _LONGEST = 256
 _SHARD, _WORTH_KEEPING = 2_000, 100  # pairs

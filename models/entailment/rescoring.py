@@ -20,8 +20,8 @@ from kgplatform.models.entailment.transitivity import Edge, chains, soft_transit
 from kgplatform.models.entailment.vocabulary import Vocabulary
 from kgplatform.models.entailment.wording import Wording, contrapositive, one_way, symmetric
 
-Names = Sequence[tuple[str, str]]
-Examples = Callable[[set[int]], Mapping[int, tuple[str, str]]]  # the subject and object of a fact, by relation id
+type Names = Sequence[tuple[str, str]]
+type Examples = Callable[[set[int]], Mapping[int, tuple[str, str]]]  # the subject and object of a fact, by relation id
 
 _ACCEPTED, _ACCEPTED_AS_BEST = 0.88, 0.65  # of any edge, and of a premise's best one to another base
 _ACCEPTED_IF_SECONDED = 0.83  # by the graph, or by an edge the other way

@@ -13,7 +13,7 @@ from kgplatform.models.entailment.graph import Graph
 from kgplatform.models.entailment.nli import Judge
 from kgplatform.models.entailment.wording import Features, Wording, contrapositive, objection, one_way, symmetric
 
-Embed = Callable[[list[str]], Array]
+type Embed = Callable[[list[str]], Array]
 
 # A logistic regression on the dev sets of Levy/Holt and ANT, rounded to suit either default checkpoint.
 _OF_ODDS = np.array([0.42, -0.07])

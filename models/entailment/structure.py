@@ -22,7 +22,7 @@ class Cluster:
 
     members: list[Member]
     score: float | None  # of the best edge between it and the cluster before
-    further: list["Cluster"] = field(default_factory=list)
+    further: list[Cluster] = field(default_factory=list)
 
 
 def clusters(edges: Iterable[Entailment], relation: int, depth: int) -> tuple[Cluster, Cluster]:

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 
 import numpy as np
 
-Edge = tuple[str, str, bool]  # the texts of premise and hypothesis, and whether the arguments change places
+type Edge = tuple[str, str, bool]  # the texts of premise and hypothesis, and whether the arguments change places
 
 _EPOCHS = 5
 _STEP = 0.05

@@ -14,7 +14,7 @@ from kgplatform.models.links.dataset import Dataset
 from kgplatform.models.links.top import top_columns
 
 # For entities and relations, with reverses after the relations: a vector whose product with a tail's is its logit.
-Queries = Callable[[Array, Array], Array]
+type Queries = Callable[[Array, Array], Array]
 
 SUBJECT_LINKS = 50  # their K
 _LEAST_SCORE = 1e-6

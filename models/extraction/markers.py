@@ -8,7 +8,7 @@ from kgplatform.models.extraction import vocabulary as v
 from kgplatform.models.extraction.grammar import SUBJECTS, is_condition
 from kgplatform.models.extraction.words import Word
 
-Stance = tuple[str, ...] | None
+type Stance = tuple[str, ...] | None
 
 
 def own_marker(verb: Word) -> Stance:

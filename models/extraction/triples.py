@@ -26,11 +26,11 @@ class Link(NamedTuple):
     words: tuple[Word, ...]  # those of the base, its head first
     around: tuple[Word, ...] = ()  # the rest of its phrase
 
-    def then(self, *words: Word) -> "Link":
+    def then(self, *words: Word) -> Link:
         forms = (word.lemma if word.tag[:2] == "NN" else word.lower for word in words)
         return self._replace(base=" ".join([self.base, *forms]), words=(*self.words, *words))
 
-    def through(self, oblique: Oblique) -> "Link":
+    def through(self, oblique: Oblique) -> Link:
         return self._replace(base=f"{self.base} {oblique.text}".rstrip(), words=(*self.words, *oblique.words))
 
 

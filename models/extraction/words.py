@@ -26,9 +26,9 @@ class Word:
     label: str  # OntoNotes entity label, or ""
     start: int  # offsets into the sentence
     end: int
-    head: "Word" = field(init=False)  # a root is its own head
-    before: "Word | None" = None
-    children: list["Word"] = field(default_factory=list)
+    head: Word = field(init=False)  # a root is its own head
+    before: Word | None = None
+    children: list[Word] = field(default_factory=list)
     referent: Referent | None = None  # set for names, and for references that are resolved
 
     @property
@@ -43,44 +43,44 @@ class Word:
     def is_name(self) -> bool:
         return self.tag.startswith("NNP")
 
-    def child(self, *deps: str) -> "Word | None":
+    def child(self, *deps: str) -> Word | None:
         for child in self.children:
             if child.dep in deps:
                 return child
         return None
 
-    def all(self, *deps: str) -> list["Word"]:
+    def all(self, *deps: str) -> list[Word]:
         return [child for child in self.children if child.dep in deps]
 
     def has(self, words: frozenset[str] | set[str]) -> bool:
         """Whether one of these words depends on this one."""
         return any(child.lower in words for child in self.children)
 
-    def via(self, *prepositions: str) -> "Word | None":
+    def via(self, *prepositions: str) -> Word | None:
         """The object of the first of these prepositions that depends on this word."""
         found = (child for child in self.children if child.lower in prepositions)
         # In "a stake in ailing Acme", parsers take the participle for a verb.
         objects = (word.child("pobj") or (word.child("pcomp") or word).child("dobj") for word in found)
         return next(filter(None, objects), None)
 
-    def subtree(self) -> Iterator["Word"]:
+    def subtree(self) -> Iterator[Word]:
         stack = [self]
         while stack:
             yield (word := stack.pop())
             stack += word.children
 
-    def ancestors(self) -> Iterator["Word"]:
+    def ancestors(self) -> Iterator[Word]:
         word = self
         while word.head is not word:
             yield (word := word.head)
 
-    def first_conjunct(self) -> "Word":
+    def first_conjunct(self) -> Word:
         word = self
         while word.dep == "conj":
             word = word.head
         return word
 
-    def conjuncts(self) -> list["Word"]:
+    def conjuncts(self) -> list[Word]:
         """This word and those coordinated after it."""
         found = [self]
         for word in found:

@@ -32,7 +32,7 @@ class Calibration(NamedTuple):
     offset: float = 0.0
 
     @classmethod
-    def fit(cls, found: Array, right: Array) -> "Calibration":
+    def fit(cls, found: Array, right: Array) -> Calibration:
         """A weak pull towards the identity keeps the fit finite on few cases."""
         odds = _log_odds(found)
 

@@ -31,7 +31,7 @@ class Candidates(NamedTuple):
 
 def mixture(model: Array, graph: Array, beta: float) -> Array:
     """beta Pr(q|m) + (1 - beta) w_rq, from section 6.1 of the COOCE paper."""
-    return beta * model + (1 - beta) * graph
+    return np.asarray(beta * model + (1 - beta) * graph)
 
 
 def graph_scorer(dataset: Dataset, weights: sparse.csr_array) -> Scorer:

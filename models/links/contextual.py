@@ -91,7 +91,7 @@ class Contextual(Predictor):
         return self._dataset.examples(TRAIN)
 
     @cached_property
-    def _inputs(self) -> "_Inputs":
+    def _inputs(self) -> _Inputs:
         return self._inputs_for(self._examples, self._dataset.split == TRAIN)
 
     @cached_property
@@ -103,7 +103,7 @@ class Contextual(Predictor):
         assert self.encoder
         return self.encoder.passes(self._dataset.corpus.contexts(self._inputs.mentions))
 
-    def _inputs_for(self, examples: Array, rows: Array) -> "_Inputs":
+    def _inputs_for(self, examples: Array, rows: Array) -> _Inputs:
         return _Inputs(self._dataset, examples, (rows, self._frozen) if isinstance(self.head, Default) else None)
 
     def _encode(self, mentions: Array) -> Array:

@@ -30,7 +30,7 @@ class Counts:
         self._to_labels: dict[tuple[int, int], sparse.csr_array] = {}
 
     def frequency(self, graph: int, examples: Array) -> Array:
-        return np.tile(self._frequency[self._dataset.labels.of(graph)], (len(examples), 1))
+        return np.asarray(np.tile(self._frequency[self._dataset.labels.of(graph)], (len(examples), 1)))
 
     def chain(self, graph: int, examples: Array) -> Array:
         """A walk from the mention's relation to one of its pairs, and on to one of that pair's relations."""

@@ -20,7 +20,7 @@ _BATCH, _BATCH_SCORES = 1024, 1 << 25
 def split_of(pairs: Array, settings: LinkSettings) -> Array:
     """A pair's split depends on the pair alone, so it stays as the corpus grows."""
     draw = mix(pairs, settings.seed) % 1_000_000 / 1_000_000
-    return np.where(draw < settings.held_out, TEST, np.where(draw < 2 * settings.held_out, DEV, TRAIN))
+    return np.select([draw < settings.held_out, draw < 2 * settings.held_out], [TEST, DEV], TRAIN)
 
 
 class Dataset:

@@ -44,7 +44,7 @@ class Labels:
         return slice(self.bounds[graph], self.bounds[graph + 1])
 
     @classmethod
-    def learnable(cls, corpus: Corpus, min_relations: int, min_pairs: int) -> "Labels":
+    def learnable(cls, corpus: Corpus, min_relations: int, min_pairs: int) -> Labels:
         """Keep the pairs with enough relations, then the relations with enough of those pairs."""
         _, facts = np.unique(corpus.fact, return_index=True)
         pair = pair_ids(corpus.subject[facts], corpus.object[facts])

@@ -7,7 +7,7 @@ from typing import Protocol
 from kgplatform.core.corpus import Array
 from kgplatform.models.training.trainable import Trainable
 
-Scorer = Callable[[int, Array], Array]  # (graph, examples) -> [examples, the graph's labels]
+type Scorer = Callable[[int, Array], Array]  # (graph, examples) -> [examples, the graph's labels]
 
 
 class ModelScorer(Protocol):

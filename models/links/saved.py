@@ -38,7 +38,7 @@ class Saved:
         complete(folder, asdict(self))
 
     @classmethod
-    def read(cls, folder: Path) -> "Saved":
+    def read(cls, folder: Path) -> Saved:
         fields = description_in(folder)
         with reading(folder):
             relations = [TypedRelation(*row) for row in fields["relations"]]

@@ -103,7 +103,7 @@ class TransE(Embedder):
             nn.init.normal_(table.weight, std=WIDTH**-0.5)
 
     @classmethod
-    def over(cls, facts: Sequence[Fact], settings: KnowledgeSettings) -> "TransE":
+    def over(cls, facts: Sequence[Fact], settings: KnowledgeSettings) -> TransE:
         keys, ends = np.unique([(content_id(f.head), content_id(f.tail)) for f in facts], return_inverse=True)
         names, relations = np.unique([fact.relation for fact in facts], return_inverse=True)
         model = cls(settings, keys, len(names))

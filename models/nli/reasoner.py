@@ -33,7 +33,7 @@ class Reasoner:
     reliability: float = 0.0  # the second reading's accuracy on held-out examples
 
     @classmethod
-    def load(cls, folder: Path) -> "Reasoner":
+    def load(cls, folder: Path) -> Reasoner:
         description = description_in(folder)
         settings, metrics = NliSettings(**description["settings"]), description["metrics"]
         model = Ernie(settings, load_embedder(folder.parent / metrics["embeddings"]) if metrics["embeddings"] else None)

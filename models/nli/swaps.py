@@ -154,7 +154,7 @@ def _is_all_that_differs(texts: tuple[Text, Text], chosen: list[_Candidate], spo
     dropped = len(premise) - len(hypothesis)
     if dropped and not all(candidate.link.fact.source == USER for candidate in chosen):
         return False
-    return any(all(map(set.intersection, hypothesis, premise[start:])) for start in range(dropped + 1))
+    return any(all(map(set.intersection, hypothesis, premise[start:], strict=False)) for start in range(dropped + 1))
 
 
 def _rewritten(texts: tuple[Text, Text], chosen: list[_Candidate], spotter: Spotter) -> Respelled:
