@@ -1,5 +1,6 @@
 // The saved queries of `kgp query NAME` and of Neo4j Browser. After its name, each has a line that says what it gives,
 // and a line for each parameter with a default. Derived edges are read from the current run only.
+// `toString(p.run)` keeps the planner from starting at the index of all predicted links.
 
 // name: overview
 // A picture of the named entities with most facts, and the best-attested fact of each pair of them.
@@ -50,7 +51,7 @@ RETURN f.date AS date, startNode(f).name AS subject, f.relation AS relation, end
 MATCH (e:Entity {name: $entity})-[f:FACT]-(other)
 WITH e, f, other ORDER BY other.type = 'thing', f.mentions DESC, f.id LIMIT $limit
 OPTIONAL MATCH (run:Run {kind: 'predict', current: true})
-OPTIONAL MATCH (e)-[p:PREDICTED]-(other) WHERE p.run = run.id
+OPTIONAL MATCH (e)-[p:PREDICTED]-(other) WHERE toString(p.run) = run.id
 RETURN e, f, other, p;
 
 // name: evidence
@@ -91,7 +92,7 @@ ORDER BY stated + denied DESC, subject, object LIMIT $limit;
 // An entity's predicted links, the likeliest first, each with the sentence that it rests on.
 // default: limit = 25
 MATCH (run:Run {kind: 'predict', current: true})
-MATCH (:Entity {name: $entity})-[p:PREDICTED]-() WHERE p.run = run.id
+MATCH (:Entity {name: $entity})-[p:PREDICTED]-() WHERE toString(p.run) = run.id
 WITH DISTINCT p
 RETURN startNode(p).name AS subject, p.relation AS relation, endNode(p).name AS object, p.score AS score,
        p.evidence AS evidence

@@ -184,14 +184,24 @@ def test_a_query_cannot_write_unless_allowed(platform):
     ]
 
 
+SCAN = re.compile(r"(Index|Type|AllNodes)Scan(?!.*:Run\b)")  # a store has few runs
+
+
+def plan_of(session, text):
+    steps = [session.run(f"EXPLAIN {text.replace('=skip', '=force')}").consume().plan]
+    for step in steps:
+        steps.extend(step.get("children", []))
+    return [f"{step['operatorType']} {step['args'].get('Details')}" for step in steps]
+
+
 def test_every_statement_has_a_plan_that_scans_no_edges(built):
     """But for those that read all edges of a type."""
     scanning = set()
     with built._context.store._driver.session() as session:
         for topic in {path.stem for path in (ROOT / "cypher").glob("*.cypher")} - {"schema"}:
             for name, text in statements(topic).items():
-                if not text.startswith("SHOW DATABASE") and re.search(
-                    r"Relationships?(Type|Index)?Scan", str(session.run(f"EXPLAIN {text}").consume().plan)
+                if not text.startswith("SHOW DATABASE") and any(
+                    re.search(r"Relationships?(Type|Index)?Scan", step) for step in plan_of(session, text)
                 ):
                     scanning.add(f"{topic}.{name}")
     assert scanning <= {
@@ -215,14 +225,14 @@ def test_no_look_up_scans_while_the_statistics_lag_behind_a_first_load(tmp_path,
             platform.ingest_knowledge(tmp_path / "b.csv")
             with platform._context.store._driver.session() as session:
                 plans = {
-                    name: str(session.run(f"EXPLAIN {text.replace('=skip', '=force')}").consume().plan)
+                    name: plan_of(session, text)
                     for name, text in texts.items()
                     if "UNWIND" in text or "replan=skip" in text
                 }
         finally:
             platform.stop()
     assert len(plans) > 40
-    assert [name for name, plan in plans.items() if re.search(r"(Index|Type|AllNodes)Scan", plan)] == []
+    assert [name for name, plan in plans.items() if any(SCAN.search(step) for step in plan)] == []
 
 
 def test_a_value_that_neo4j_cannot_hold_is_refused(platform):
