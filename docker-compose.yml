@@ -1,9 +1,16 @@
-# KGP_NEO4J_PASSWORD=... docker compose run --rm kgp build /data/news.jsonl
+# KGP_NEO4J_PASSWORD=... docker compose run --rm kgp build examples/news.jsonl
 services:
   neo4j:
     image: neo4j:2026.10.2-community
+    # The image's NEO4J_AUTH takes no password with a slash, so the password is set first.
+    command:
+      - bash
+      - -ec
+      - |
+        neo4j-admin dbms set-initial-password --require-password-change=false -- "$$KGP_NEO4J_PASSWORD"
+        exec /startup/docker-entrypoint.sh neo4j
     environment:
-      NEO4J_AUTH: neo4j/${KGP_NEO4J_PASSWORD:?set KGP_NEO4J_PASSWORD to 8 characters or more}
+      KGP_NEO4J_PASSWORD: ${KGP_NEO4J_PASSWORD:?set KGP_NEO4J_PASSWORD to 8 characters or more}
       NEO4J_server_fleet__discovery_enabled: "false"
       NEO4J_dbms_fleet__manager_enabled: "false"
       NEO4J_internal_dbms_cypher__ip__blocklist: 0.0.0.0/0,::/0
@@ -24,7 +31,7 @@ services:
     volumes:
       - graph:/data
     healthcheck:
-      test: [CMD-SHELL, 'NEO4J_USERNAME=neo4j NEO4J_PASSWORD="$${NEO4J_AUTH#neo4j/}" cypher-shell "RETURN 1"']
+      test: [CMD-SHELL, 'NEO4J_USERNAME=neo4j NEO4J_PASSWORD="$$KGP_NEO4J_PASSWORD" cypher-shell "RETURN 1"']
       interval: 10s
       timeout: 20s
       retries: 12
@@ -32,6 +39,7 @@ services:
   kgp:
     build: .
     profiles: [cli]
+    user: ${KGP_USER:-1000:1000}
     depends_on:
       neo4j:
         condition: service_healthy
@@ -40,7 +48,7 @@ services:
       KGP_NEO4J_PASSWORD: ${KGP_NEO4J_PASSWORD}
     volumes:
       - state:/state
-      - ${KGP_DATA:-./data}:/data:ro
+      - ${KGP_DATA:-.}:/data
 
 volumes:
   graph:

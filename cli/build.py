@@ -8,7 +8,7 @@ import click
 from kgplatform.api import Platform
 from kgplatform.cli import options
 from kgplatform.cli.ask import show_answers
-from kgplatform.cli.ingest import ingest_row, show_ingest, warn_skipped
+from kgplatform.cli.ingest import ingest_row, show_ingest
 from kgplatform.cli.nli import told
 from kgplatform.cli.output import print_json, print_table, say
 from kgplatform.cli.status import show_status
@@ -60,7 +60,6 @@ def demo(platform: Platform, as_json: bool, articles: int | None) -> None:
 
 
 def _report(built: Built, as_json: bool) -> None:
-    warn_skipped(built.ingested.skipped)
     if built.untrained:
         say(f"Nothing was trained. {built.untrained} Stated facts can still be asked.", "yellow", stderr=as_json)
     if as_json:

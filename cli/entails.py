@@ -9,10 +9,9 @@ from kgplatform.api import Platform
 from kgplatform.cli import options
 from kgplatform.cli.evaluate import evaluate
 from kgplatform.cli.graphs import update
-from kgplatform.cli.ingest import warn_skipped
 from kgplatform.cli.output import as_dict, print_json, print_table
 from kgplatform.cli.report import Plot, Report, Table, with_report
-from kgplatform.core.records import Reading, Skipped
+from kgplatform.core.records import Reading
 from kgplatform.core.settings import CAREFUL_NLI
 
 if TYPE_CHECKING:
@@ -37,9 +36,7 @@ def entails(
     if len(triples) != (0 if pairs else 2):
         raise click.UsageError("Give PREMISE and HYPOTHESIS, or else --pairs.")
     if pairs:
-        skipped = Skipped()
-        rows = platform.entails_pairs(pairs, reading=reading, skipped=skipped, **settings)
-        warn_skipped(skipped)
+        rows = platform.entails_pairs(pairs, reading=reading, **settings)
     else:
         rows = [platform.entails(triples[0], triples[1], **settings)]
     if as_json:
@@ -60,8 +57,6 @@ def entails(
 def entailment(platform: Platform, paths: tuple[str, ...], **settings: Any) -> Report:
     """Score rules, graphs and `entails` on Levy/Holt, ANT, or a table of premise, hypothesis and label."""
     reports = platform.evaluate_entailment(*paths, **settings)
-    for report in reports:
-        warn_skipped(report.skipped)
     rows = [
         {"data": report.data, "pairs": report.pairs, "skipped": report.skipped.total(), **as_dict(row)}
         | ({"model": report.nli, "gains": report.gains} if row.system == "entails" else {})

@@ -7,7 +7,6 @@ import click
 
 from kgplatform.api import Platform
 from kgplatform.cli import options
-from kgplatform.cli.ingest import warn_skipped
 from kgplatform.cli.nli import told
 from kgplatform.cli.output import as_dict
 from kgplatform.cli.report import Plot, Report, Table, with_report
@@ -41,7 +40,6 @@ def nli(
         raise click.UsageError(f"{min(how)} is a setting of the experiments, which need --train FILE.")
     else:
         found = platform.evaluate_nli(*paths, labels=labels, reading=reading)
-    warn_skipped(found.skipped)
     parts = [*_tables(found), *_effect(found.effect, show), *found.notes]
     return Report("Natural language inference", _rows(found), parts)
 

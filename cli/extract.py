@@ -8,9 +8,7 @@ import click
 
 from kgplatform.api import Platform
 from kgplatform.cli import options
-from kgplatform.cli.ingest import warn_skipped
 from kgplatform.cli.output import plain, print_json
-from kgplatform.core.records import Skipped
 
 
 @click.command()
@@ -20,8 +18,7 @@ from kgplatform.core.records import Skipped
 @options.with_platform
 def extract(platform: Platform, as_json: bool, paths: tuple[str, ...], **settings: Any) -> None:
     """Print the triples of some files, with no database."""
-    skipped = Skipped()
-    triples = platform.extract(*paths, skipped=skipped, **settings)
+    triples = platform.extract(*paths, **settings)
     if as_json:
         print_json(triples)
     else:
@@ -32,4 +29,3 @@ def extract(platform: Platform, as_json: bool, paths: tuple[str, ...], **setting
                 flag = "  unresolved, not stored" if triple.unresolved else ""
                 types = click.style(f"({triple.subject_type}, {triple.object_type}){flag}", dim=True)
                 click.echo(f"  {subject} | {click.style(relation, bold=True)} | {object_}  {types}", sys.stdout)
-    warn_skipped(skipped)

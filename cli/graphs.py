@@ -10,7 +10,7 @@ from rich.tree import Tree
 from kgplatform.api import Platform
 from kgplatform.cli import options
 from kgplatform.cli.export import export
-from kgplatform.cli.ingest import ingest, warn_skipped
+from kgplatform.cli.ingest import ingest
 from kgplatform.cli.output import as_dict, console, plain, print_json, say
 from kgplatform.cli.status import show_run
 from kgplatform.core.settings import CAREFUL_NLI, GRAPH_METHODS, IMPORTED, GraphSettings
@@ -107,7 +107,6 @@ def _tree(title: Text, rows: list[Neighbour]) -> Tree:
 def ingest_graph(platform: Platform, as_json: bool, paths: tuple[str, ...], **settings: Any) -> None:
     """Load entailment graphs in the released _sim.txt format: files, or folders of them."""
     found = platform.ingest_graph(*paths, **settings)
-    warn_skipped(found.skipped)
     if as_json:
         print_json([{**as_dict(found), "skipped": found.skipped.total(), "reasons": found.skipped.counts}])
     else:
@@ -127,6 +126,7 @@ def ingest_graph(platform: Platform, as_json: bool, paths: tuple[str, ...], **se
     show_default=True,
     help="The ENTAILS edges, or all of the method's own scores.",
 )
+@options.overwrite
 @options.with_platform
 def export_sim(platform: Platform, as_json: bool, folder: str, **settings: Any) -> None:
     """Write an entailment graph in the released _sim.txt format, a file for each type pair."""
@@ -135,9 +135,3 @@ def export_sim(platform: Platform, as_json: bool, folder: str, **settings: Any) 
         print_json([found])
     else:
         say(f"Wrote {found.relations:,} relations to {len(found.files):,} files in {folder}.")
-    if found.left_out:
-        say(
-            f"Left out {found.left_out:,} relations that the format cannot spell, such as modals.",
-            "yellow",
-            stderr=True,
-        )

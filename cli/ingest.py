@@ -52,9 +52,12 @@ def remove(platform: Platform, as_json: bool, ids: tuple[str, ...]) -> None:
 
 
 def ingest_row(report: Ingested) -> dict[str, Any]:
-    skipped = report.skipped
+    return {**as_dict(report), **skipped_row(report.skipped), "left_out": report.left_out.counts}
+
+
+def skipped_row(skipped: Skipped) -> dict[str, Any]:
     reasons = [{"reason": why, "count": count, "places": skipped.places[why]} for why, count in skipped.counts.items()]
-    return {**as_dict(report), "skipped": skipped.total(), "reasons": reasons, "left_out": report.left_out.counts}
+    return {"skipped": skipped.total(), "reasons": reasons, "unread_columns": sorted(skipped.columns)}
 
 
 def show_ingest(report: Ingested) -> None:
@@ -66,13 +69,7 @@ def show_ingest(report: Ingested) -> None:
         say(f"Not parsed: {', '.join(f'{count:,} {what}' for what, count in report.left_out.counts.most_common())}.")
 
 
-def warn_skipped(skipped: Skipped) -> None:
-    for line in skipped.lines():
-        say(f"Skipped {line}", "yellow", stderr=True)
-
-
 def _report(report: Ingested, as_json: bool) -> None:
-    warn_skipped(report.skipped)
     if as_json:
         print_json([ingest_row(report)])
     else:

@@ -6,9 +6,8 @@ import click
 
 from kgplatform.api import Platform
 from kgplatform.cli import options
-from kgplatform.cli.ingest import warn_skipped
+from kgplatform.cli.ingest import skipped_row
 from kgplatform.cli.output import as_dict, print_json, print_table, say
-from kgplatform.core.knowledge import RELATIONS
 from kgplatform.core.records import Reading
 
 if TYPE_CHECKING:
@@ -81,18 +80,13 @@ def knowledge(
         report = platform.remove_knowledge(*paths, reading=reading)
     else:
         report = platform.ingest_knowledge(*paths, reading=reading, polarity=polarity)
-    if own := [name for name in report.relations if name not in RELATIONS]:
-        remedy = "IsA, Synonym, Antonym and DistinctFrom teach facts"
-        say(f"Not in the vocabulary of relations: {', '.join(own[:10])}. {remedy}.", "yellow", stderr=True)
     _report(report, as_json)
 
 
 def _report(report: Loaded, as_json: bool) -> None:
     skipped = report.skipped
-    warn_skipped(skipped)
     if as_json:
-        reasons = [{"reason": why, "count": n, "places": skipped.places[why]} for why, n in skipped.counts.items()]
-        print_json([{**as_dict(report), "skipped": skipped.total(), "reasons": reasons}])
+        print_json([{**as_dict(report), **skipped_row(skipped)}])
         return
     edges = f"{'Removed' if report.added < 0 else 'New'} edges: {abs(report.added):,}."
     say(f"Read {report.read:,} rows, kept {report.kept:,}, skipped {skipped.total():,}. {edges}")

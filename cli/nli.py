@@ -9,10 +9,9 @@ from rich.text import Text
 
 from kgplatform.api import Platform
 from kgplatform.cli import options
-from kgplatform.cli.ingest import warn_skipped
 from kgplatform.cli.output import console, plain, print_json, print_table, say
 from kgplatform.core.knowledge import LABELS, Pair
-from kgplatform.core.records import Reading, Skipped
+from kgplatform.core.records import Reading
 
 if TYPE_CHECKING:
     from kgplatform.jobs.lookup import Row
@@ -35,10 +34,8 @@ def _with_pairs(command: Callable[..., None]) -> options.Command:
     ) -> None:
         if len(sentences) != (0 if path else 2):
             raise click.UsageError("Give a premise and a hypothesis, each in quotes, or --pairs FILE.")
-        skipped = Skipped()
-        pairs = platform.read_pairs(path, reading=reading, skipped=skipped) if path else [sentences]
+        pairs = platform.read_pairs(path, reading=reading) if path else [sentences]
         command(platform, as_json, pairs, not path, **rest)
-        warn_skipped(skipped)
 
     return run
 

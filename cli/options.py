@@ -2,6 +2,7 @@
 
 import sys
 import tomllib
+import warnings
 from collections.abc import Callable
 from functools import wraps
 from importlib import import_module
@@ -12,6 +13,7 @@ import click
 
 from kgplatform.api import Platform
 from kgplatform.cli.progress import Bars
+from kgplatform.core.errors import KgpWarning
 from kgplatform.core.records import FORMATS, Reading
 from kgplatform.core.settings import DEFAULT_NLI, DEFAULT_PIPELINE, PRESETS, LinkSettings, read_settings
 
@@ -43,7 +45,10 @@ def with_platform(command: Command) -> Command:
     def run(as_json: bool, **options: Any) -> None:
         shared = click.get_current_context().find_root().params
         _import_driver()
-        with Platform(shared["home"], Bars(), shared["ray_address"]) as platform:
+        with (
+            warnings.catch_warnings(action="ignore", category=KgpWarning),  # the reports say the same
+            Platform(shared["home"], Bars(), shared["ray_address"]) as platform,
+        ):
             command(platform, as_json or shared["as_json"], **options)
 
     return run

@@ -49,9 +49,13 @@ def print_json(rows: Iterable[Any]) -> None:
         sys.stdout.write(json.dumps(jsonable(row)) + "\n")
 
 
-def print_table(columns: Sequence[str], rows: Iterable[Sequence[Any]], title: str | None = None) -> None:
+def print_table(
+    columns: Sequence[str], rows: Iterable[Sequence[Any]], title: str | None = None, exact: tuple[type, ...] = ()
+) -> None:
+    """Numbers of the `exact` types are data, such as years, and are neither grouped nor rounded."""
     cells = list(rows)
     numeric = [is_numeric(row[i] for row in cells) for i in range(len(columns))]
+    cells = [[str(value) if type(value) in exact else value for value in row] for row in cells]
     if title:
         say(f"\n{title}", "bold")
     if len(cells) > _MOST_RICH_ROWS:

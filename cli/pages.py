@@ -42,18 +42,22 @@ footer {{ margin-top: 2rem; color: #59636e }}
 """
 
 
-def save_page(report: Report, given: Mapping[str, Any], path: Path) -> None:
+def save_page(report: Report, given: Mapping[str, Any], path: Path, overwrite: bool) -> None:
     """`given` holds the command's options, which the page lists so that the result can be had again."""
-    chosen = [(name, value) for name, value in given.items() if value not in (None, (), {})]
+    chosen = [
+        (name, str(value) if type(value) in (int, float) else value)
+        for name, value in given.items()
+        if value not in (None, (), {})
+    ]
     parts = [*report.parts, *([Table("Options", ["option", "value"], chosen)] if chosen else [])]
     footer = f"kgplatform {version('kgplatform')}, {datetime.date.today()}"
     page = _PAGE.format(title=_text(report.title), body="\n".join(map(_html, parts)), footer=footer)
-    with replacing(path) as scratch:
+    with replacing(path, overwrite) as scratch:
         scratch.write_text(page, "utf-8", "backslashreplace")
 
 
-def save_image(plots: Sequence[Plot], path: Path) -> None:
-    with replacing(path) as scratch:
+def save_image(plots: Sequence[Plot], path: Path, overwrite: bool) -> None:
+    with replacing(path, overwrite) as scratch:
         scratch.write_bytes(_image(plots, path.suffix[1:].lower()))
 
 

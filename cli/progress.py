@@ -49,6 +49,9 @@ class Bars(Progress):
     def note(self, message: str) -> None:
         self._console.print(plain(message), style="dim", soft_wrap=True)
 
+    def warn(self, message: str) -> None:
+        self._console.print(plain(message), style="yellow", soft_wrap=True)
+
     @contextmanager
     def step(self, description: str, total: int | None = None, unit: str = "") -> Iterator[Advance]:
         if self._console.is_terminal:

@@ -52,7 +52,8 @@ def query(
     if as_json:
         print_json(rows)
     elif rows:
-        print_table(list(rows[0]), (list(row.values()) for row in rows))
+        rounded = cypher in platform.saved_queries()  # whose only fractions are scores
+        print_table(list(rows[0]), (list(row.values()) for row in rows), exact=(int,) if rounded else (int, float))
     else:
         say("No rows.", stderr=True)
 

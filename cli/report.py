@@ -13,6 +13,10 @@ import click
 from kgplatform.api import Platform
 from kgplatform.cli import options
 from kgplatform.cli.output import console, plain, print_json, print_table, say
+from kgplatform.core.errors import InputError
+from kgplatform.core.files import check_target
+
+_FILE = click.Path(dir_okay=False, path_type=Path)
 
 
 @dataclass(frozen=True)
@@ -48,19 +52,24 @@ class Report:
 def with_report(command: Callable[..., Report]) -> options.Command:
     """In place of `with_platform`, for a command that takes the platform and returns a report."""
 
-    @_output("--html", (".html", ".htm"), "Also save the report as one self-contained page.")
-    @_output("--plot", (".png", ".svg", ".pdf"), "Also save the plots as an image: PNG, SVG or PDF.")
+    @click.option("--html", type=_FILE, help="Also save the report as one self-contained page.")
+    @click.option("--plot", type=_FILE, help="Also save the plots as an image: PNG, SVG or PDF.")
+    @options.overwrite
     @options.with_platform
     @wraps(command)
-    def run(platform: Platform, as_json: bool, html: Path | None, plot: Path | None, **given: Any) -> None:
+    def run(
+        platform: Platform, as_json: bool, html: Path | None, plot: Path | None, overwrite: bool, **given: Any
+    ) -> None:
+        _check(html, (".html", ".htm"), overwrite)
+        _check(plot, (".png", ".svg", ".pdf"), overwrite)
         report = command(platform, **given)
         if html or plot:
             from kgplatform.cli import pages
 
             if html:
-                pages.save_page(report, given, html)
+                pages.save_page(report, given, html, overwrite)
             if plot and report.plots:
-                pages.save_image(report.plots, plot)
+                pages.save_image(report.plots, plot, overwrite)
             elif plot:
                 say(f"This result has no plot, so {plot} was not written.", "yellow", stderr=True)
         if as_json:
@@ -99,14 +108,11 @@ def _draw(plot: Plot) -> None:
     console().print(Text.from_ansi(figure.build().string()), soft_wrap=True)
 
 
-def _output(name: str, suffixes: tuple[str, ...], summary: str) -> Callable[[options.Command], options.Command]:
-    """An option that names a file to write. It is checked now, and not after an hour of evaluation."""
-
-    def check(_: click.Context, __: click.Parameter, path: Path | None) -> Path | None:
-        if path and path.suffix.lower() not in suffixes:
-            raise click.BadParameter(f"The name must end in {' or '.join(suffixes)}.")
-        if path and not path.parent.is_dir():
-            raise click.BadParameter(f"There is no folder {path.parent}.")
-        return path
-
-    return click.option(name, type=click.Path(dir_okay=False, path_type=Path), callback=check, help=summary)
+def _check(path: Path | None, suffixes: tuple[str, ...], overwrite: bool) -> None:
+    """Now, and not after an hour of evaluation. A bad name is wrong usage, and a file in the way is a failure."""
+    if path:
+        try:
+            check_target(path, suffixes, overwrite=True)
+        except InputError as error:
+            raise click.UsageError(str(error)) from error
+        check_target(path, None, overwrite)

@@ -33,7 +33,19 @@ def with_training(command: Callable[..., Any]) -> options.Command:
     @wraps(command)
     def run(config: Path | None, assignments: tuple[str, ...], labels: str | None, **flags: Any) -> None:
         settings = {**(read_settings(config) if config else {}), **options.values_of(assignments)}
-        if taken := settings.keys() & {"paths", "labels", "reading", "preset", "train", "seeds", "as_json", "platform"}:
+        if taken := settings.keys() & {
+            "paths",
+            "labels",
+            "reading",
+            "preset",
+            "train",
+            "seeds",
+            "as_json",
+            "platform",
+            "html",
+            "plot",
+            "overwrite",
+        }:
             raise click.UsageError(f"{min(taken)} is no setting.")
         given = {name: value for name, value in flags.items() if value is not None or name in ("html", "plot")}
         command(**{**settings, **given}, labels=labels.split(",") if labels else None)

@@ -45,12 +45,18 @@ MATCH (q:Relation {text: $text})<-[e:ENTAILS]-(p) USING INDEX SEEK q:Relation(te
 WITH p.text AS premise, e.reversed AS reversed, max(e.score) AS score
 RETURN collect([premise, reversed, score]);
 
+// name: best_facts
+UNWIND $rows AS row
+WITH row[0] AS id, row[1] AS score
+MATCH ()-[f:FACT {id: id}]->() USING INDEX SEEK f:FACT(id)
+WITH id, score, coalesce(f.date, date('0001-01-01')) AS date
+ORDER BY score DESC, date DESC, id LIMIT $limit
+RETURN collect([id, score]);
+
 // name: facts
-UNWIND $groups AS group
-UNWIND group[1] AS id
+UNWIND $rows AS row
+WITH row[0] AS id, row[1] AS score
 MATCH (subject)-[f:FACT {id: id}]->(object) USING INDEX SEEK f:FACT(id)
-WITH subject, f, object, id, group[0] AS score
-ORDER BY score DESC, coalesce(f.date, date('0001-01-01')) DESC, id LIMIT $limit
 CALL (id) {
   MATCH (s)-[m:MENTIONS {fact: id}]->() USING INDEX SEEK m:MENTIONS(fact)
   RETURN s, m ORDER BY coalesce(m.date, date('0001-01-01')) DESC, s.id LIMIT 1

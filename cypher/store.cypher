@@ -3,6 +3,9 @@
 // name: ping
 RETURN 1;
 
+// name: database
+CALL db.info() YIELD name RETURN name;
+
 // name: failure
 SHOW DATABASE $database YIELD currentStatus, statusMessage WHERE currentStatus = 'offline' RETURN statusMessage;
 

@@ -1,7 +1,7 @@
 """Text in, scored knowledge graph in Neo4j, answers out."""
 
 from kgplatform.api import Platform
-from kgplatform.core.errors import DownloadError, InputError, KgpError, NotTrainedError, StoreError
+from kgplatform.core.errors import DownloadError, InputError, KgpError, KgpWarning, NotTrainedError, StoreError
 from kgplatform.core.progress import Progress
 from kgplatform.core.records import TABLES, Reading, Skipped
 
@@ -10,6 +10,7 @@ __all__ = [
     "DownloadError",
     "InputError",
     "KgpError",
+    "KgpWarning",
     "NotTrainedError",
     "Platform",
     "Progress",

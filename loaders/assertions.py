@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Iterator
 from kgplatform.core.errors import InputError
 from kgplatform.core.knowledge import Fact, concept, relation_named
 from kgplatform.core.records import MAX_NAME
-from kgplatform.loaders.columns import cells
+from kgplatform.loaders.columns import cells, note_unread
 from kgplatform.loaders.files import NOT_TEXT, Source, is_text
 from kgplatform.loaders.polarity import Polarity
 from kgplatform.loaders.tables import read_table
@@ -46,6 +46,7 @@ def read_ppdb(file: Source) -> Iterator[Assertion]:
 def read_knowledge(file: Source) -> Iterator[Assertion]:
     for line, row in read_table(file, _COLUMNS):
         if values := cells(file, line, row, _COLUMNS, ["weight"]):
+            note_unread(file, row, *_COLUMNS, "weight")
             head, relation, tail, given = values
             if (weight := _weight(file, line, given and concept(given).replace(",", "."))) is not None:
                 yield line, head, relation, tail, weight

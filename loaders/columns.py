@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import Any
 
 from kgplatform.core.errors import InputError
@@ -42,6 +42,18 @@ def cells(source: Source, line: int, row: Row, required: Columns, optional: Colu
     else:
         return values
     return None
+
+
+def note_unread(source: Source, row: Row, *read: str) -> None:
+    """Name the row's other columns, once they hold something."""
+    for name in row.keys() - _alternatives(read) - source.skipped.columns.keys():
+        if name and row[name] not in (None, ""):
+            source.skipped.columns[name] = source.name
+
+
+@cache
+def _alternatives(columns: tuple[str, ...]) -> set[str]:
+    return set("|".join(columns).split("|"))
 
 
 def has_columns(columns: Row | list[str], required: Columns) -> bool:

@@ -2,22 +2,24 @@
 
 import datetime
 import re
-from dataclasses import replace
+from collections import defaultdict
 from functools import cached_property, lru_cache
 
 from dateutil import parser
 
-from kgplatform.core.records import Skipped
+from kgplatform.core.names import tidy
 from kgplatform.loaders.columns import Columns, cell
 from kgplatform.loaders.files import Source
 from kgplatform.loaders.tables import read_table
 
-_DAY_AND_MONTH = re.compile(r"(?:[A-Za-z]+,? )?(\d{1,2})([/.\- ]) ?(\d{1,2})\2 ?\d{2}(\d{2})?\b")
+# Three numbers, the year last or of two digits, that are no part of a longer date or of a time
+_NUMBERS = re.compile(r"(?<![\d/.:\-])(\d{1,2})([/.\- ]) ?(\d{1,2})\2 ?(?:\d{2}){1,2}(?![\d:])")
+_UNSEPARATED = re.compile(r"\d{6}\b")  # 010203
 _DEFAULTS = (datetime.datetime(2000, 1, 1), datetime.datetime(2004, 3, 3))
 
 
 class Dates:
-    """Reads one file's dates. If one is ambiguous, the others in its column may settle the order."""
+    """Reads one file's dates. If one is ambiguous, those in its column that are written alike may settle the order."""
 
     def __init__(self, source: Source, required: Columns) -> None:
         self._source = source
@@ -27,40 +29,67 @@ class Dates:
         """The date, or None. One that cannot be read is counted; its record is still used."""
         if text is None or text.casefold() in ("nan", "nat", "null", "none", "n/a", "na", "-"):
             return None
-        day_first: bool | None = False
-        if match := _DAY_AND_MONTH.match(text):
-            first, second = int(match[1]), int(match[3])
-            day_first = first > 12 if max(first, second) > 12 or first == second else self._day_first
-            if day_first is None and match[2] == ".":  # those who write dates with dots put the day first
-                day_first = True
-        if day_first is None:
+        text, order = tidy(text), "mdy"
+        if match := _numbers(text):
+            order = self._order(match)
+        if not order:
             reason = "date left out: day and month are ambiguous; pass --day-first or --month-first"
-        elif date := _parse(text, day_first):
+        elif not _UNSEPARATED.match(text) and (date := _parse(text, order)):
             return date
         else:
             reason = "date left out: not a whole date"
         self._source.skipped.add(reason, f"{self._source.place(line)} {text[:40]!r}")
         return None
 
+    def _order(self, match: re.Match[str]) -> str:
+        own, told = _shown_order(match), self._source.reading.day_first
+        if own in ("mdy", "ymd"):
+            return own
+        if told is not None:
+            return own or ("dmy" if told else "mdy")
+        others = self._orders[match[2]]
+        if "ymd" in others and "mdy" not in others and not re.search(r"\d{4}", match[0]):
+            return "ymd"  # beside 98-03-25, the 24 of 24-03-05 is a year
+        if own or int(match[1]) == int(match[3]):
+            return "dmy"
+        return next(iter(others)) if others in ({"dmy"}, {"mdy"}) else ""
+
     @cached_property
-    def _day_first(self) -> bool | None:
-        if self._source.reading.day_first is not None:
-            return self._source.reading.day_first
-        rows = read_table(replace(self._source, skipped=Skipped()), self._required)
-        matches = filter(None, (_DAY_AND_MONTH.match(cell(row, "date") or "") for _, row in rows))
-        orders = {int(match[1]) > 12 for match in matches if max(int(match[1]), int(match[3])) > 12}
-        return orders.pop() if len(orders) == 1 else None
+    def _orders(self) -> dict[str, set[str]]:
+        """By separator, the orders that the column's dates show."""
+        orders = defaultdict(set)
+        for _, row in read_table(self._source.quietly(), self._required):
+            if (match := _numbers(tidy(cell(row, "date") or ""))) and (order := _shown_order(match)):
+                orders[match[2]].add(order)
+        return orders
+
+
+class _Past(parser.parserinfo):
+    def convertyear(self, year: int, century_specified: bool = False) -> int:
+        """A document is not from the future, so a year of two digits is the last such up to next year."""
+        latest = datetime.date.today().year + 1
+        return year if century_specified or year > 99 else latest - (latest - year) % 100
+
+
+def _numbers(text: str) -> re.Match[str] | None:
+    return None if re.match(r"\d{4}", text) else _NUMBERS.search(text)
+
+
+def _shown_order(match: re.Match[str]) -> str:
+    first, second = int(match[1]), int(match[3])
+    return "ymd" if not 0 < first < 32 else "dmy" if first > 12 else "mdy" if second > 12 else ""
 
 
 @lru_cache(maxsize=4096)
-def _parse(text: str, day_first: bool) -> datetime.date | None:
+def _parse(text: str, order: str) -> datetime.date | None:
     """The day as written, whatever its time zone. dateutil fills gaps from a default, so two defaults must agree."""
     if re.fullmatch(r"\d{9,10}(\d{3})?", text):  # seconds or milliseconds since 1970, as pandas writes JSON
         return datetime.datetime.fromtimestamp(int(text) / (1000 if len(text) > 10 else 1), datetime.UTC).date()
     if re.fullmatch(r"[1-7]\d{4}(\.\d+)?", text):  # a spreadsheet's count of days
         return datetime.date(1899, 12, 30) + datetime.timedelta(int(float(text)))
+    words = _Past(dayfirst=order == "dmy", yearfirst=order == "ymd")
     try:
-        dates = {parser.parse(text, default=default, ignoretz=True, dayfirst=day_first).date() for default in _DEFAULTS}
+        dates = {parser.parse(text, words, default=default, ignoretz=True).date() for default in _DEFAULTS}
     except ValueError, OverflowError:
         return None
     return dates.pop() if len(dates) == 1 else None

@@ -3,18 +3,18 @@
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from dataclasses import replace
 
 from kgplatform.core.errors import InputError
 from kgplatform.core.ids import content_digest, content_id
-from kgplatform.core.records import MAX_NAME, Document, Skipped
-from kgplatform.loaders.columns import cells, column_name
+from kgplatform.core.records import MAX_NAME, Document
+from kgplatform.loaders.columns import cells, column_name, note_unread
 from kgplatform.loaders.dates import Dates
 from kgplatform.loaders.files import NOT_TEXT, STDIN, Source, is_text
 from kgplatform.loaders.markup import html_text, markdown_text
 from kgplatform.loaders.tables import read_table
 
 MAX_CHARACTERS = 10_000_000
+_OPTIONAL = ("id", "title", "source", "date")
 _TOO_LONG = f"a document of over {MAX_CHARACTERS:,} characters; split it"
 
 
@@ -38,7 +38,7 @@ def count_characters(sources: Iterable[Source]) -> int:
     """How much text `read_documents` will give, for a bar's total. Reading costs a hundredth of what parsing does."""
     total = 0
     with suppress(InputError):  # the reading that follows reports it
-        for document in read_documents(replace(source, skipped=Skipped()) for source in sources):
+        for document in read_documents(source.quietly() for source in sources):
             total += len(document.text)
     return total
 
@@ -68,8 +68,9 @@ def _rows(source: Source) -> Iterator[Document]:
         raise InputError("The name of the text column cannot hold a |.")
     dates = Dates(source, required)
     for line, row in read_table(source, required):
-        if not (values := cells(source, line, row, required, ["id", "title", "source", "date"])):
+        if not (values := cells(source, line, row, required, _OPTIONAL)):
             continue
+        note_unread(source, row, *required, *_OPTIONAL)
         text, id_, title, origin, day = values
         if len(text) > MAX_CHARACTERS:
             source.skip(_TOO_LONG, line)

@@ -7,7 +7,7 @@ import zlib
 from collections.abc import Iterable, Iterator
 from compression.zstd import ZstdError
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from lzma import LZMAError
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -17,6 +17,7 @@ from xopen import xopen
 
 from kgplatform.core.errors import InputError, first_line
 from kgplatform.core.files import suffix_of
+from kgplatform.core.progress import Progress
 from kgplatform.core.records import FORMATS, Reading, Skipped
 
 _SUFFIXES = {
@@ -54,6 +55,10 @@ class Source:
     def skip(self, reason: str, line: int) -> None:
         self.skipped.add(reason, self.place(line))
 
+    def quietly(self) -> Source:
+        """For one more reading, which must count nothing twice."""
+        return replace(self, skipped=Skipped())
+
     @contextmanager
     def open(self, binary: bool = False) -> Iterator[IO[Any]]:
         """The decompressed content. Bytes that are not text become surrogates, which `is_text` finds."""
@@ -76,8 +81,13 @@ def is_text(value: str) -> bool:
 
 
 @contextmanager
-def sources(paths: Iterable[str | Path], reading: Reading, skipped: Skipped) -> Iterator[list[Source]]:
-    """The named files, those in the named folders, and standard input for `-`. Fails before any is read."""
+def sources(
+    paths: Iterable[str | Path], reading: Reading, skipped: Skipped, progress: Progress | None = None
+) -> Iterator[list[Source]]:
+    """The named files, those in the named folders, and standard input for `-`. Fails before any is read.
+
+    When the block is done, `progress` is told what was skipped.
+    """
     try:
         "".encode(reading.encoding)
     except LookupError:
@@ -96,6 +106,8 @@ def sources(paths: Iterable[str | Path], reading: Reading, skipped: Skipped) -> 
         for source in found:
             _ = source.format
         yield found
+    if progress:
+        progress.skipped(skipped)
 
 
 def _format_of(path: Path) -> str | None:

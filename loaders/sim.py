@@ -12,7 +12,6 @@ import numpy as np
 
 from kgplatform.core.corpus import Array, TypedRelation
 from kgplatform.core.errors import InputError
-from kgplatform.core.files import replacing
 from kgplatform.core.ids import relation_id
 from kgplatform.core.lexicon import Lexicon
 from kgplatform.core.predicates import from_predicate, to_predicate
@@ -141,10 +140,15 @@ def section_title(method: str) -> str:
     return _TITLES.get(method.partition("-")[0], "rand walk 0 sims")
 
 
+def sim_name(types: Iterable[str], title: str) -> str:
+    """Of one type pair's file, in the variant that has a section of that title."""
+    return f"{'#'.join(map(_tag, types))}_{'gsim' if title == GLOBAL else 'sim'}.txt"
+
+
 def write_sim(
-    folder: Path, types: Iterable[str], count: int, blocks: Iterator[tuple[str, Mapping[str, Neighbours]]], title: str
-) -> Path:
-    """Write one type pair's predicates, each with its sections, in the variant that has a section of that title."""
+    path: Path, types: Iterable[str], count: int, blocks: Iterator[tuple[str, Mapping[str, Neighbours]]], title: str
+) -> None:
+    """Write one type pair's predicates, each with its sections."""
     pair = "#".join(map(_tag, types))
     if title == GLOBAL:
         header, size = f"{pair}  type propagation num preds: {count}", "num max neighbors"
@@ -152,14 +156,12 @@ def write_sim(
         header, size = f"{pair}  num preds: {count}", "max num neighbors"
     else:
         header, size = f"types: {pair}, num preds: {count}", "num neighbors"
-    path = folder / f"{pair}_{'gsim' if title == GLOBAL else 'sim'}.txt"
-    with replacing(path) as scratch, scratch.open("w", encoding="utf-8") as file:
+    with path.open("w", encoding="utf-8") as file:
         file.write(f"{header}\n")
         for predicate, sections in blocks:
             file.write(f"predicate: {predicate}\n{size}: {max(map(len, sections.values()))}\n\n")
             for name, neighbours in sections.items():
                 file.writelines([f"{name}\n", *(f"{to} {score:.6g}\n" for to, score in neighbours.items()), "\n"])
-    return path
 
 
 def _tag(type_: str) -> str:

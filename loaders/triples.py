@@ -8,9 +8,9 @@ from functools import lru_cache
 from kgplatform.core.entities import Alias
 from kgplatform.core.errors import InputError
 from kgplatform.core.lexicon import Lexicon
-from kgplatform.core.names import is_longer, name_key
+from kgplatform.core.names import SPACES, is_longer, name_key, tidy
 from kgplatform.core.records import GIVEN, MAX_GIVEN_BYTES, MAX_NAME, UNTYPED, Argument, Mention, Sentence, Span
-from kgplatform.loaders.columns import cells, column_name
+from kgplatform.loaders.columns import cells, column_name, note_unread
 from kgplatform.loaders.dates import Dates
 from kgplatform.loaders.files import Source
 from kgplatform.loaders.newsspike import is_newsspike, read_newsspike
@@ -29,8 +29,12 @@ def read_triples(source: Source, lexicon: Callable[[], Lexicon]) -> Iterator[Sen
         if is_newsspike(row):
             sentence = read_newsspike(source, line, row, lexicon(), dates)
         elif values := cells(source, line, row, _TRIPLE, _OPTIONAL):
+            note_unread(source, row, *_TRIPLE, *_OPTIONAL)
             subject, relation, object_, text, subject_type, object_type, day, phrase = values
-            relation = " ".join(relation.split())
+            subject, relation, object_ = tidy(subject), " ".join(tidy(relation).split()), tidy(object_)
+            if not (subject and relation and object_):
+                source.skip("a name or relation with nothing visible", line)
+                continue
             first, second = _find(subject, text), _find(object_, text)
             mention = Mention(
                 Argument(subject, _type(subject_type), GIVEN, first),
@@ -54,7 +58,8 @@ def read_aliases(source: Source) -> list[Alias]:
     for line, row in read_table(source, ["name|entity", "alias|type"]):
         if not (values := cells(source, line, row, ["name|entity"], ["alias", "type"])):
             continue
-        name, alias, type_ = values[0], values[1], values[2] and _type(values[2])
+        note_unread(source, row, "name|entity", "alias", "type")
+        name, alias, type_ = tidy(values[0]), values[1] and tidy(values[1]), values[2] and _type(values[2])
         if not (alias or type_):
             source.skip("no alias or type", line)
             continue
@@ -75,7 +80,7 @@ def _is_too_long(mention: Mention) -> bool:
 @lru_cache(maxsize=4096)
 def _type(text: str | None) -> str:
     """The first level of a type, so that FIGER's `/person/artist` is `person`."""
-    return column_name(unicodedata.normalize("NFKC", text or "").strip("/.").split("/")[0]) or UNTYPED
+    return column_name(unicodedata.normalize("NFKC", tidy(text or "")).strip("/.").split("/")[0]) or UNTYPED
 
 
 def _find(words: str, sentence: str | None) -> Span | None:
@@ -89,7 +94,9 @@ def _find(words: str, sentence: str | None) -> Span | None:
 
 
 def _lower(text: str) -> str:
-    return text.replace("İ", "i").lower()  # the one letter that would become two, and shift the offsets
+    return (
+        SPACES.sub(" ", text).replace("İ", "i").lower()
+    )  # the one letter that would become two, and shift the offsets
 
 
 def _between(first: Span | None, second: Span | None, sentence: str | None) -> Span | None:

@@ -21,6 +21,10 @@ class NotTrainedError(KgpError):
     """A step needs a model that is missing, or that the corpus is too small to give."""
 
 
+class KgpWarning(UserWarning):
+    """A result is less than the caller may think: input was skipped, or a model is not trained."""
+
+
 def first_line(error: BaseException) -> str:
     """Another library's message, cut to fit in one of ours."""
     return next(iter(str(error).strip().splitlines()), type(error).__name__)

@@ -5,6 +5,8 @@ import unicodedata
 from functools import lru_cache
 from typing import NamedTuple
 
+from kgplatform.core.names import tidy
+
 CONCEPTNET, PPDB, WORDNET, USER, ENTAILS = SOURCES = ("conceptnet", "ppdb", "wordnet", "user", "entails")
 POS, NEG = "pos", "neg"
 ENTAILMENT, NEUTRAL, CONTRADICTION = LABELS = ("entailment", "neutral", "contradiction")
@@ -73,7 +75,7 @@ class Sense(NamedTuple):
 def concept(text: str) -> str:
     """A word or phrase as Concept nodes hold it."""
     if not text.isascii():
-        text = unicodedata.normalize("NFKC", text).replace("’", "'")
+        text = unicodedata.normalize("NFKC", tidy(text)).replace("’", "'")
     return " ".join(text.replace("_", " ").lower().split())
 
 

@@ -18,8 +18,17 @@ _SAME = {
     "un": "united nations",
     "eu": "european union",
 }
+SPACES = re.compile("[\xa0\u1680\u2000-\u200a\u202f\u205f\u3000]")
+_INVISIBLE = re.compile("[\xad\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff]")  # joiners change a word
 _POSSESSIVE = re.compile(r"['’]s?$")
 _SEPARATORS = re.compile(r"[\s,\-‐–'’\"“”()<>]+")
+
+
+def tidy(text: str) -> str:
+    """One spelling for texts that look the same: plain single spaces, composed accents, and nothing invisible."""
+    if not text.isascii():
+        text = unicodedata.normalize("NFC", _INVISIBLE.sub("", SPACES.sub(" ", text)))
+    return (re.sub("  +", " ", text) if "  " in text else text).strip()
 
 
 def _words(text: str) -> list[str]:

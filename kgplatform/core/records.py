@@ -16,6 +16,8 @@ MAX_NAME = 2_000  # characters of a relation, an id or a name found in text, whi
 RANGE_INDEX_BYTES = 8_100  # the longest string that Neo4j's range index holds, less a margin
 MAX_GIVEN_BYTES = 32_000  # of a name in the user's own triples; the same for its text index
 
+_MOST_COLUMNS = 20
+
 FORMATS = ("text", "markdown", "html", "csv", "json", "parquet")
 
 TABLES = {
@@ -110,6 +112,7 @@ class Skipped:
 
     counts: Counter[str] = field(default_factory=Counter)
     places: dict[str, list[str]] = field(default_factory=dict)
+    columns: dict[str, str] = field(default_factory=dict)  # that were not read, each with its first file
 
     def add(self, reason: str, place: str, count: int = 1) -> None:
         self.counts[reason] += count
@@ -124,4 +127,9 @@ class Skipped:
         return "; ".join(self.lines()) or "the input is empty"
 
     def lines(self) -> list[str]:
-        return [f"{count:,} x {why} ({', '.join(self.places[why])})" for why, count in self.counts.most_common()]
+        lines = [f"{count:,} x {why} ({', '.join(self.places[why])})" for why, count in self.counts.most_common()]
+        for file in list(dict.fromkeys(self.columns.values()))[:3]:
+            names = sorted(name for name, first in self.columns.items() if first == file)
+            more = f" and {len(names) - _MOST_COLUMNS:,} more" if len(names) > _MOST_COLUMNS else ""
+            lines.append(f"columns that are not stored: {', '.join(names[:_MOST_COLUMNS])}{more} ({file})")
+        return lines

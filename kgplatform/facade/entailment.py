@@ -68,11 +68,13 @@ class Entailment(Project):
 
         return ingest_graph(self._context, paths, reading, section, threshold)
 
-    def export_sim(self, folder: Place, method: str | None = None, scores: str = "stored") -> Exported:
+    def export_sim(
+        self, folder: Place, method: str | None = None, scores: str = "stored", overwrite: bool = False
+    ) -> Exported:
         """Write a graph's `stored`, `local` or `global` scores as `_sim.txt` files."""
         from kgplatform.jobs.sim_files import export_sim
 
-        return export_sim(self._context, Path(folder), method, scores)
+        return export_sim(self._context, Path(folder), method, scores, overwrite)
 
     def evaluate_entailment(
         self,

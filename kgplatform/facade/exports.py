@@ -41,9 +41,9 @@ class Exports(Project):
 
         return export_table(self._context, table, Path(path), method, overwrite)
 
-    def export_mentions(self, path: Place) -> int:
+    def export_mentions(self, path: Place, overwrite: bool = False) -> int:
         """Write every mention with its sentence, spans, types and split, as `train_links_apart` takes it."""
-        return self.export("mentions", path)
+        return self.export("mentions", path, overwrite=overwrite)
 
     def export_query(
         self, cypher: str, path: Place, parameters: Mapping[str, Any] | None = None, overwrite: bool = False

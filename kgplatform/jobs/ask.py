@@ -9,6 +9,7 @@ from itertools import chain, repeat
 from typing import NamedTuple
 
 from kgplatform.core.errors import InputError
+from kgplatform.core.names import tidy
 from kgplatform.core.phrases import normal_form
 from kgplatform.core.questions import Question
 from kgplatform.core.relation import may_lead_to, parse_relation
@@ -48,7 +49,7 @@ class Answers:
 
 def ask(context: Context, subject: str, relation: str, object_: str, limit: int, nli: str | None) -> Answers:
     """Every stated answer, and at most `limit` inferred ones, which the NLI model checks unless `nli` is None."""
-    parts = subject, relation, object_ = subject.strip(), " ".join(relation.split()), object_.strip()
+    parts = subject, relation, object_ = tidy(subject), " ".join(tidy(relation).split()), tidy(object_)
     if parts.count(UNKNOWN) > 1 or not all(parts):
         raise InputError("A question has a subject, a relation and an object, of which at most one is ?.")
     store, found = context.store, Answers()

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from kgplatform.core.errors import NotTrainedError
+from kgplatform.core.progress import warn
 from kgplatform.core.settings import GraphSettings, PredictSettings
 from kgplatform.jobs.context import Context
 from kgplatform.jobs.ingest import Ingested
@@ -45,6 +46,7 @@ def build(context: Context, ingest: Callable[[], Ingested], preset: str, changes
                     train_links.train(context, model, train_links.settings_for(model, preset, changes))
         except NotTrainedError as error:
             untrained = str(error)
+            warn(f"Nothing was trained. {untrained}")
         else:
             with stage("graphs build"):
                 graphs.build_graphs(context, GraphSettings())

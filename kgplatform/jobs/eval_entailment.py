@@ -80,6 +80,8 @@ def evaluate(
     settings, rules = GraphSettings(update=update), Rules(*rule_resources(context.progress))
     with sources(paths, reading, Skipped()) as files:
         sets = [_Evaluation(context, source, rules) for source in labelled_files(files)]
+    for evaluation in sets:
+        context.progress.skipped(evaluation.report.skipped)
     if not graphs_only:
         for evaluation in sets:
             evaluation.add_models(nli)

@@ -33,7 +33,7 @@ def export_table(context: Context, name: str, path: Path, method: str | None, ov
     """Returns the number of rows."""
     check_target(path, _SUFFIXES, overwrite)
     sizes: list[int] = []
-    with replacing(path) as scratch, _opened(context, name, method, sizes) as table:
+    with replacing(path, overwrite) as scratch, _opened(context, name, method, sizes) as table:
         write_table(table, scratch)
     return sum(sizes)
 
@@ -41,7 +41,7 @@ def export_table(context: Context, name: str, path: Path, method: str | None, ov
 def export_query(context: Context, text: str, parameters: Mapping[str, Any], path: Path, overwrite: bool) -> int:
     check_target(path, _SUFFIXES, overwrite)
     rows = query(context, text, parameters, write=False)
-    with replacing(path) as scratch:
+    with replacing(path, overwrite) as scratch:
         if suffix_of(path) != ".parquet":
             write_rows(list(rows[0]) if rows else [], (list(row.values()) for row in rows), scratch)
         else:

@@ -44,7 +44,7 @@ class ExtractionScores:
 def extract(
     context: Context, paths: Sequence[str | Path], reading: Reading, pipeline: str, skipped: Skipped
 ) -> Iterator[Triple]:
-    with sources(paths, reading, skipped) as files:
+    with sources(paths, reading, skipped, context.progress) as files:
         found = read_documents(files)
         if not (first := next(found, None)):
             raise InputError(f"Nothing could be read: {skipped.summary()}.")
@@ -67,7 +67,7 @@ def triples_of(
 
 def evaluate(context: Context, path: Path, pipeline: str) -> ExtractionScores:
     """Score the phrases that `extract` prints, each gold sentence being a document of its own."""
-    with sources([path], Reading(format="csv"), Skipped()) as files:
+    with sources([path], Reading(format="csv"), Skipped(), context.progress) as files:
         gold = {sentence: tuples for file in files for sentence, tuples in read_gold(file).items()}
     found: dict[str, list[carb.Triple]] = {}
     with context.progress.step("Extracting", sum(map(len, gold)), "characters") as advance:

@@ -77,7 +77,7 @@ def _walked(
     every = np.flatnonzero(dataset.rich[dataset.row] & ~dataset.mirrored)
     examples = dataset.sampled(every, settings.max_mentions)
     if len(examples) < len(every):
-        context.progress.note(f"Walking through {len(examples):,} of {len(every):,} mentions (--max-mentions).")
+        context.progress.warn(f"Walking through {len(examples):,} of {len(every):,} mentions (--max-mentions).")
     scorer = predictor.scorer(examples, np.ones(len(dataset.pair), bool))
     with context.progress.step("Walking the chain", len(examples), "mentions") as advance:
         scores = markov_chain(dataset, scorer, examples, augmented, k, settings.alpha, advance, context.workers)

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from kgplatform.core.errors import InputError
 from kgplatform.core.files import replacing
-from kgplatform.core.knowledge import USER, WORDNET, Fact, Sense
+from kgplatform.core.knowledge import RELATIONS, USER, WORDNET, Fact, Sense
 from kgplatform.core.memory import rare_collection
 from kgplatform.core.records import Reading, Skipped
 from kgplatform.jobs.context import Context
@@ -44,9 +44,12 @@ def ingest_rows(
 ) -> Loaded:
     """Load files that have an assertion on each line, in memory that does not grow with them."""
     report = Loaded()
-    with sources(paths, reading, report.skipped) as files, _polarity(context, polarity) as table:
+    with sources(paths, reading, report.skipped, context.progress) as files, _polarity(context, polarity) as table:
         facts = chain.from_iterable(facts_of(read(file), file, source, table) for file in files)
         _store(context, source, paths, facts, [], report)
+    if source == USER and (own := [name for name in report.relations if name not in RELATIONS]):
+        remedy = "IsA, Synonym, Antonym and DistinctFrom teach facts"
+        context.progress.warn(f"Not in the vocabulary of relations: {', '.join(own[:10])}. {remedy}.")
     return report
 
 
@@ -60,12 +63,13 @@ def ingest_wordnet(context: Context, paths: Places, language: str, polarity: str
         whole = Source(Path(paths[0]), "the wordnet", skipped=report.skipped)
         facts = facts_of(wordnet.assertions(whole), whole, WORDNET, table)
         _store(context, WORDNET, paths, facts, wordnet.senses(), report)
+    context.progress.skipped(report.skipped)
     return report
 
 
 def remove_rows(context: Context, paths: Places, reading: Reading) -> Loaded:
     report = Loaded()
-    with sources(paths, reading, report.skipped) as files, context.writing() as store:
+    with sources(paths, reading, report.skipped, context.progress) as files, context.writing() as store:
         table = Polarity(Source(DEFAULT_POLARITY, DEFAULT_POLARITY.name))
         facts = chain.from_iterable(facts_of(read_knowledge(file), file, USER, table) for file in files)
         report.added = -remove_facts(store, _counted(facts, report))

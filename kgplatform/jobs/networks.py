@@ -40,7 +40,10 @@ def to_networkx(context: Context, edges: Sequence[str], method: str | None) -> n
 def export_graphml(context: Context, path: Path, edges: Sequence[str], method: str | None, overwrite: bool) -> int:
     check_target(path, [".graphml"], overwrite)
     network = _network(context, edges, method)
-    with replacing(path) as scratch, context.progress.step("Writing GraphML", len(network.links), "edges") as advance:
+    with (
+        replacing(path, overwrite) as scratch,
+        context.progress.step("Writing GraphML", len(network.links), "edges") as advance,
+    ):
         write_graphml(network, scratch, advance)
     return len(network.links)
 
@@ -50,7 +53,7 @@ def export_triples(context: Context, path: Path, edges: Sequence[str], overwrite
     if "entailments" in edges:
         raise InputError("Entailments are no triples. `kgp export entailments` writes them as a table.")
     network = _network(context, edges, None)
-    with replacing(path) as scratch:
+    with replacing(path, overwrite) as scratch:
         return write_triples(network, scratch)
 
 

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from contextlib import nullcontext
 from typing import Any
 
+from kgplatform.core.errors import InputError
 from kgplatform.jobs.context import Context
 from kgplatform.store import answers
 from kgplatform.store.runs import current_run
@@ -14,6 +15,8 @@ _MAKERS = {"graphs": "graphs build", "predict": "predict"}
 
 
 def query(context: Context, text: str, parameters: Mapping[str, Any], write: bool) -> list[dict[str, Any]]:
+    if not text.strip():
+        raise InputError("The query is empty. Give Cypher, or the name of a saved query.")
     if re.fullmatch(r"[\w-]+", text):  # no Cypher query is one word
         saved = saved_query(text)
         given = saved.arguments(parameters)
@@ -31,7 +34,7 @@ def query(context: Context, text: str, parameters: Mapping[str, Any], write: boo
 def note_if_unbuilt(context: Context, kind: str) -> None:
     """Says why there are no rows."""
     if not current_run(context.store, kind):
-        context.progress.note(f"None are stored yet. `kgp build` or `kgp {_MAKERS[kind]}` makes them.")
+        context.progress.warn(f"None are stored yet. `kgp build` or `kgp {_MAKERS[kind]}` makes them.")
 
 
 def _name(context: Context, spelling: str) -> str:
@@ -40,5 +43,5 @@ def _name(context: Context, spelling: str) -> str:
     names = sorted(row[1] for row in store.value("entities.by_id", ids=answers.find_entities(store, spelling)))
     if not names:
         near = "; ".join(answers.near_entities(store, spelling))
-        context.progress.note(f"No entity is called {spelling}.{near and f' Near matches: {near}.'}")
+        context.progress.warn(f"No entity is called {spelling}.{near and f' Near matches: {near}.'}")
     return names[0] if names and spelling not in names else spelling

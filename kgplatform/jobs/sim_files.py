@@ -9,7 +9,7 @@ import numpy as np
 
 from kgplatform.core.corpus import TypedRelation
 from kgplatform.core.errors import InputError, NotTrainedError
-from kgplatform.core.files import sha256_of
+from kgplatform.core.files import check_target, replacing, sha256_of
 from kgplatform.core.ids import content_digest
 from kgplatform.core.records import Reading, Skipped
 from kgplatform.core.settings import IMPORTED
@@ -51,7 +51,7 @@ def ingest_graph(
     """The files' type pairs replace those of earlier imports, and the other type pairs stay."""
     skipped, local, global_ = Skipped(), list[_Part](), list[_Part]()
     with (
-        sources(paths, reading, skipped) as files,
+        sources(paths, reading, skipped, context.progress) as files,
         context.progress.step("Reading graphs", len(files), "files") as done,
     ):
         for source in files:
@@ -126,7 +126,7 @@ def _graph(parts: list[_Part]) -> Graph:
     return Graph.between(labels, *map(np.concatenate, zip(*columns, strict=True)))
 
 
-def export_sim(context: Context, folder: Path, method: str | None, scores: str) -> Exported:
+def export_sim(context: Context, folder: Path, method: str | None, scores: str, overwrite: bool) -> Exported:
     """`scores` is `stored` for the ENTAILS edges, or `local` or `global` for all of the method's own."""
     run = entailments.graph_run(context.store, method)
     title, kept = sim.section_title(run.method), scores_of(context, run)
@@ -143,20 +143,27 @@ def export_sim(context: Context, folder: Path, method: str | None, scores: str) 
     labels = next(iter(sections.values())).labels
     ends = zip(labels.relation.tolist(), labels.flipped.tolist(), strict=True)
     names = [sim.sim_predicate(labels.relations[i], flipped, context.lexicon) for i, flipped in ends]
+    last, files = [*sections][-1], dict[Path, tuple[tuple[str, ...], dict[str, list[int]]]]()
+    for start, end in zip(labels.bounds, labels.bounds[1:], strict=False):
+        types = type_pair(labels.relations[labels.relation[start]])
+        for label in range(start, end):
+            if name := names[label]:
+                files.setdefault(folder / sim.sim_name(types, last), (types, {}))[1].setdefault(name, []).append(label)
     folder.mkdir(parents=True, exist_ok=True)
-    files = []
-    with context.progress.step("Writing graphs", len(labels.sizes), "type pairs") as advance:
-        for start, end in zip(labels.bounds, labels.bounds[1:], strict=False):
-            members: dict[str, list[int]] = {}
-            for label in range(start, end):
-                if name := names[label]:
-                    members.setdefault(name, []).append(label)
+    for path in files:
+        check_target(path, None, overwrite)
+    with context.progress.step("Writing graphs", len(files), "type pairs") as advance:
+        for path, (types, members) in files.items():
             blocks = ((name, _neighbours(sections, some, names)) for name, some in members.items())
-            types = type_pair(labels.relations[labels.relation[start]])
-            files += [str(sim.write_sim(folder, types, len(members), blocks, [*sections][-1]))] if members else []
+            with replacing(path, overwrite) as scratch:
+                sim.write_sim(scratch, types, len(members), blocks, last)
             advance(1)
     written = sum(names[label] is not None for label in labels.first)
-    return Exported(files, written, len(labels.relations) - written)
+    if left_out := len(labels.relations) - written:
+        context.progress.warn(f"Left out {left_out:,} relations that the format cannot spell, such as modals.")
+    if others := set(folder.glob("*sim.txt")) - files.keys():
+        context.progress.warn(f"{folder} also holds {len(others):,} graph files that are not of this export.")
+    return Exported(list(map(str, files)), written, left_out)
 
 
 def _neighbours(

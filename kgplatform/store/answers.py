@@ -10,10 +10,11 @@ from kgplatform.core.corpus import TypedRelation
 from kgplatform.core.names import family_of
 from kgplatform.core.records import NAME, NOUN
 from kgplatform.core.statements import Evidence
+from kgplatform.core.streams import batches
 from kgplatform.store.connection import Connection
 from kgplatform.store.projection import stored_resolver
 
-_ALL = 1 << 40
+_PAGE = 2_000
 
 
 class Side(NamedTuple):
@@ -84,8 +85,11 @@ def premises_of(connection: Connection, run: str, text: str) -> dict[tuple[str, 
 
 
 def facts(connection: Connection, scored: Iterable[tuple[float, list[int]]], limit: int | None = None) -> list[Link]:
-    """The facts with those ids, the best-scored and newest first, each with its newest mention."""
-    return _links(connection.value("answers.facts", groups=list(scored), limit=limit or _ALL))
+    """The facts with those ids, each with its newest mention; with a limit, the best-scored and newest, in order."""
+    rows = [(id_, score) for score, ids in scored for id_ in ids]
+    if limit:
+        rows = connection.value("answers.best_facts", rows=rows, limit=limit)
+    return [link for some in batches(rows, _PAGE) for link in _links(connection.value("answers.facts", rows=some))]
 
 
 def predictions(connection: Connection, side: Side, text: str | None) -> list[Link]:

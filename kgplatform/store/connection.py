@@ -1,9 +1,10 @@
 """Sessions and transactions over the official driver, with its failures turned into one-line errors."""
 
 import os
+import ssl
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
-from dataclasses import dataclass, field
+from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import neo4j
@@ -26,7 +27,7 @@ class Address:
     uri: str
     user: str
     password: str = field(repr=False)
-    database: str = "neo4j"
+    database: str | None = "neo4j"  # None is the user's home database
 
     @classmethod
     def from_environment(cls) -> Address | None:
@@ -34,8 +35,8 @@ class Address:
             return None
         if "@" in uri:
             raise InputError("KGP_NEO4J_URI must hold no user or password: set KGP_NEO4J_USER and KGP_NEO4J_PASSWORD.")
-        user, database = (os.environ.get(f"KGP_NEO4J_{name}") or "neo4j" for name in ("USER", "DATABASE"))
-        return cls(uri, user, os.environ.get("KGP_NEO4J_PASSWORD", ""), database)
+        user, password, database = (os.environ.get(f"KGP_NEO4J_{name}") for name in ("USER", "PASSWORD", "DATABASE"))
+        return cls(uri, user or "neo4j", password or "", database or None)
 
 
 class Statements:
@@ -63,8 +64,14 @@ class Connection:
         self.address = address
         self._on_halt = on_halt
         self.lost = False  # whether this connection has broken, and a new one is needed
+        self._bookmarks = neo4j.GraphDatabase.bookmark_manager()  # so that, on a cluster, a read sees our writes
         with self._explained():
             self._driver = _driver(address)
+        if not address.database:
+            with ExitStack() as on_failure:
+                on_failure.callback(self.close)
+                self.address = replace(address, database=self.value("store.database"))
+                on_failure.pop_all()
 
     def close(self) -> None:
         self._driver.close()
@@ -121,7 +128,9 @@ class Connection:
     def _session(self, mode: str) -> Iterator[neo4j.Session]:
         with (
             self._explained(),
-            self._driver.session(database=self.address.database, default_access_mode=mode) as session,
+            self._driver.session(
+                database=self.address.database, default_access_mode=mode, bookmark_manager=self._bookmarks
+            ) as session,
         ):
             try:
                 yield session
@@ -140,6 +149,11 @@ class Connection:
             raise StoreError(f"Neo4j at {uri} refused the user or password (KGP_NEO4J_PASSWORD).") from error
         except (ServiceUnavailable, SessionExpired) as error:
             self.lost = True
+            if tls := _tls_failure(error):
+                raise StoreError(
+                    f"No TLS connection to Neo4j at {uri}: {first_line(tls)}. In KGP_NEO4J_URI, neo4j+s:// needs a "
+                    "trusted certificate, neo4j+ssc:// takes a self-signed one, and neo4j:// uses no TLS."
+                ) from error
             raise LostError(f"Cannot reach Neo4j at {uri}. Is it running?") from error
         except Neo4jError as error:
             if error.code == "Neo.ClientError.Statement.AccessMode":
@@ -197,6 +211,14 @@ def _driver(address: Address) -> neo4j.Driver:
         )
     except ValueError as error:
         raise InputError(f"KGP_NEO4J_URI is no address: {first_line(error)}") from error
+
+
+def _tls_failure(error: BaseException | None) -> BaseException | None:
+    """The driver wraps it once for each address and each router that it tried."""
+    if error is None or isinstance(error, ssl.SSLError):
+        return error
+    inner = error.exceptions if isinstance(error, BaseExceptionGroup) else [error.__cause__]
+    return next(filter(None, map(_tls_failure, inner)), error if type(error).__name__ == "BoltSecurityError" else None)
 
 
 def _plain(value: Any) -> Any:

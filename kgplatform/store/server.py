@@ -168,8 +168,7 @@ class LocalServer:
                 raise StoreError(f"{self.password_file} is missing. Put the database's password back into it.")
             return
         if not self.password_file.exists():
-            with replacing(self.password_file) as scratch:
-                scratch.touch(mode=0o600)
+            with replacing(self.password_file, private=True) as scratch:
                 scratch.write_text(secrets.token_hex(16))
         self.admin("dbms", "set-initial-password", f"@{self.password_file}")  # @FILE keeps it out of the process list
 
