@@ -24,11 +24,11 @@ from kgplatform.evaluation.ranking import estimate
 from kgplatform.jobs.scoring import mention_precisions
 from kgplatform.jobs.train_links import learnable
 from kgplatform.loaders.mentions import read_mentions
+from kgplatform.models.devices import has_bf16
 from kgplatform.models.links.dataset import DEV, TRAIN
 from kgplatform.models.links.encoder import Encoder
 from kgplatform.models.links.labels import pair_ids
 from kgplatform.models.links.saved import Saved
-from kgplatform.models.pretrained import has_bf16
 from kgplatform.models.training.trainer import Trainer
 
 

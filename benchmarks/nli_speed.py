@@ -15,7 +15,7 @@ from sentence_transformers import CrossEncoder
 
 from kgplatform import Platform
 from kgplatform.core.settings import DEFAULT_NLI
-from kgplatform.models.pretrained import has_bf16
+from kgplatform.models.devices import has_bf16
 
 
 def timed(classify, pairs):

@@ -19,8 +19,7 @@ if TYPE_CHECKING:
 
 @click.command()
 @options.files
-@options.pipeline
-@options.aliases
+@options.with_text
 @options.with_reading
 @options.with_settings
 @options.with_platform
@@ -28,7 +27,7 @@ def build(
     platform: Platform, as_json: bool, paths: tuple[str, ...], preset: str | None, settings: dict[str, Any], **how: Any
 ) -> None:
     """Do the main job: ingest text, train, build graphs, predict."""
-    _report(platform.build(*paths, preset=preset or "default", **how, **settings), as_json)
+    _report(platform.build(*paths, preset=preset, **how, **settings), as_json)
 
 
 @click.command()

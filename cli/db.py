@@ -81,3 +81,14 @@ def backup(platform: Platform, as_json: bool, path: Path, overwrite: bool) -> No
 def restore(platform: Platform, as_json: bool, path: Path, replace: bool) -> None:
     """Restore the graph and the models of a backup."""
     report_status(platform.restore(path, replace), as_json)
+
+
+@db.command()
+@options.with_platform
+def compact(platform: Platform, as_json: bool) -> None:
+    """Rewrite the database and empty the caches, so that no removed text stays in the home's files."""
+    sizes = platform.compact()
+    if as_json:
+        print_json([sizes])
+    else:
+        say(f"The database and the caches took {sizes.before / 1e6:,.1f} MB, and now take {sizes.after / 1e6:,.1f} MB.")

@@ -9,7 +9,7 @@ from kgplatform.api import Platform
 from kgplatform.cli import options
 from kgplatform.cli.evaluate import evaluate
 from kgplatform.cli.graphs import update
-from kgplatform.cli.output import as_dict, print_json, print_table
+from kgplatform.cli.output import as_dict, print_json, print_pairs
 from kgplatform.cli.report import Plot, Report, Table, with_report
 from kgplatform.core.records import Reading
 from kgplatform.core.settings import CAREFUL_NLI
@@ -42,8 +42,18 @@ def entails(
     if as_json:
         print_json(rows)
     else:
-        cells = ((*row[:3], f"{row.decided_by} {row.through or ''}".strip(), row.nli, row.graph) for row in rows)
-        print_table(["premise", "hypothesis", "score", "decided by", "NLI model", "edge"], cells)
+        cells = [
+            (
+                row.premise,
+                row.hypothesis,
+                row.score,
+                row.error or f"{row.decided_by} {row.through or ''}".strip(),
+                row.nli,
+                row.graph,
+            )
+            for row in rows
+        ]
+        print_pairs(["premise", "hypothesis", "score", "decided by", "NLI model", "edge"], cells, rows)
 
 
 @evaluate.command()

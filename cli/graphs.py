@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 _SHARE = click.FloatRange(0, 1)
 _which = click.option(
-    "--method", type=click.Choice([*GRAPH_METHODS, IMPORTED]), help="Default: the graph that was made last."
+    "--method", type=click.Choice([*GRAPH_METHODS, IMPORTED]), help="Default: the graph that answers questions."
 )
 update = click.option(
     "--update",
@@ -62,6 +62,14 @@ def graphs() -> None:
 def build(platform: Platform, as_json: bool, **settings: Any) -> None:
     """Learn which relations entail which, and write ENTAILS edges."""
     show_run(platform.build_graphs(**settings), as_json)
+
+
+@graphs.command()
+@click.argument("method", type=click.Choice([*GRAPH_METHODS, IMPORTED], case_sensitive=False), metavar="METHOD")
+@options.with_platform
+def use(platform: Platform, as_json: bool, method: str) -> None:
+    """Choose the graph that answers questions, by its method."""
+    show_run(platform.use_graph(method), as_json)
 
 
 @graphs.command(context_settings={"show_default": True})

@@ -20,8 +20,7 @@ def ingest() -> None:
 
 @ingest.command()
 @options.files
-@options.pipeline
-@options.aliases
+@options.with_text
 @options.with_reading
 @options.with_platform
 def text(platform: Platform, as_json: bool, paths: tuple[str, ...], **settings: Any) -> None:
@@ -32,6 +31,7 @@ def text(platform: Platform, as_json: bool, paths: tuple[str, ...], **settings: 
 @ingest.command()
 @options.files
 @options.aliases
+@options.with_origins
 @options.with_reading
 @options.with_platform
 def triples(platform: Platform, as_json: bool, paths: tuple[str, ...], **settings: Any) -> None:
@@ -40,10 +40,10 @@ def triples(platform: Platform, as_json: bool, paths: tuple[str, ...], **setting
 
 
 @click.command()
-@click.argument("ids", metavar="DOCUMENT_ID...", nargs=-1, required=True)
+@click.argument("ids", metavar="ID|PATH...", nargs=-1, required=True)
 @options.with_platform
 def remove(platform: Platform, as_json: bool, ids: tuple[str, ...]) -> None:
-    """Retract documents, and whatever only they supported."""
+    """Retract documents by id, or those of a file, a table or a folder, and whatever only they supported."""
     removed = platform.remove(*ids)
     if as_json:
         print_json({"removed": id_} for id_ in removed)
@@ -65,6 +65,8 @@ def show_ingest(report: Ingested) -> None:
         f"Read {report.read:,} records ({report.unchanged:,} documents unchanged, {report.replaced:,} replaced), "
         f"skipped {report.skipped.total():,}. Stored {report.sentences:,} sentences and {report.mentions:,} mentions."
     )
+    if report.removed or report.kept:
+        say(f"Of the documents that the files no longer have, removed {report.removed:,} and kept {report.kept:,}.")
     if report.left_out.counts:
         say(f"Not parsed: {', '.join(f'{count:,} {what}' for what, count in report.left_out.counts.most_common())}.")
 

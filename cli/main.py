@@ -24,6 +24,7 @@ from kgplatform.cli import (
     ingest,
     knowledge,
     nli,
+    options,
     predict,
     query,
     status,
@@ -53,6 +54,7 @@ class _Kgp(click.Group):
 )
 @click.option("--ray-address", metavar="HOST:PORT", help="A Ray cluster, for parsing, encoding and graph building.")
 @click.option("--json", "as_json", is_flag=True, help="Print JSON Lines only. Every command takes this too.")
+@options.device
 @click.version_option(package_name="kgplatform")
 def kgp(home: Path | None, ray_address: str | None, as_json: bool) -> None:
     """Text in, scored knowledge graph in Neo4j, answers out."""

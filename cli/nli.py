@@ -9,7 +9,7 @@ from rich.text import Text
 
 from kgplatform.api import Platform
 from kgplatform.cli import options
-from kgplatform.cli.output import console, plain, print_json, print_table, say
+from kgplatform.cli.output import console, plain, print_json, print_pairs, print_table, say
 from kgplatform.core.knowledge import LABELS, Pair
 from kgplatform.core.records import Reading
 
@@ -45,23 +45,24 @@ def _with_pairs(command: Callable[..., None]) -> options.Command:
 @_with_pairs
 def nli(platform: Platform, as_json: bool, pairs: Iterable[Pair], single: bool, checkpoint: str | None) -> None:
     """Say whether a premise entails or contradicts a hypothesis, and by what knowledge."""
-    inferences = platform.nli_pairs(pairs, checkpoint)
+    inferences = [platform.nli(*next(iter(pairs)), checkpoint)] if single else platform.nli_pairs(pairs, checkpoint)
     if as_json:
         print_json(inferences)
     elif single:
-        show_inference(next(inferences))
+        show_inference(*inferences)
     else:
-        rows = (
+        found = list(inferences)
+        rows = [
             (
                 i.premise,
                 i.hypothesis,
-                _label(i.label),
-                *i.probabilities.values(),
+                _label(i),
+                *map(i.probabilities.get, LABELS),
                 told([r for r in i.knowledge if r.used]),
             )
-            for i in inferences
-        )
-        print_table(["premise", "hypothesis", "label", *LABELS, "knowledge used"], rows)
+            for i in found
+        ]
+        print_pairs(["premise", "hypothesis", "label", *LABELS, "knowledge used"], rows, found)
 
 
 @click.command()
@@ -70,17 +71,19 @@ def lookup(platform: Platform, as_json: bool, pairs: Iterable[Pair], single: boo
     """Show the stored knowledge that links a premise to a hypothesis."""
     found = platform.look_up(pairs)
     if as_json:
-        print_json({"premise": pair[0], "hypothesis": pair[1], "knowledge": rows} for pair, rows in found)
+        print_json({"premise": pair[0], "hypothesis": pair[1], "knowledge": rows, **vars(pair)} for pair, rows in found)
     elif single:
         columns = ["head", "relation", "tail", "source", "polarity", "weight", "steps", "head in"]
         print_table(columns, [row[: len(columns)] for row in next(found)[1]])
     else:
-        print_table(["premise", "hypothesis", "knowledge"], ((*pair, told(rows)) for pair, rows in found))
+        linked = list(found)
+        cells = [(*pair, pair.error or told(rows)) for pair, rows in linked]
+        print_pairs(["premise", "hypothesis", "knowledge"], cells, [pair for pair, _ in linked])
 
 
 def show_inference(inference: Inference) -> None:
     odds = ", ".join(f"{label} {probability:.3f}" for label, probability in inference.probabilities.items())
-    console().print(_label(inference.label), Text(f" ({odds})", "dim"), soft_wrap=True)
+    console().print(_label(inference), Text(f" ({odds})", "dim"), soft_wrap=True)
     used, others = ([row for row in inference.knowledge if row.used == wanted] for wanted in (True, False))
     for row in used:
         say(f"  by {told([row])}, from {row.source}")
@@ -98,5 +101,6 @@ def told(rows: Sequence[Row]) -> str:
     return ", ".join(dict.fromkeys(chains))
 
 
-def _label(label: str) -> Text:
-    return Text(plain(label), f"bold {_COLOURS[label]}")
+def _label(inference: Inference) -> Text:
+    label = inference.label
+    return Text(label, f"bold {_COLOURS[label]}") if label else Text(plain(inference.error), "dim")

@@ -1,5 +1,6 @@
 """What commands share: the open platform, `--json`, and groups of options."""
 
+import os
 import sys
 import tomllib
 import warnings
@@ -37,10 +38,48 @@ nli = click.option(
 match = click.option("--match", metavar="CYPHER", help="A query that returns the entity pairs to augment.")
 
 
+def _use_device(context: click.Context, _: click.Parameter, name: str | None) -> None:
+    if name:
+        before = os.environ.get("KGP_DEVICE", "")
+        os.environ["KGP_DEVICE"] = name
+        context.call_on_close(lambda: os.environ.update(KGP_DEVICE=before))
+
+
+device = click.option(
+    "--device",
+    metavar="auto|cpu|cuda[:N]",
+    callback=_use_device,
+    expose_value=False,
+    help="Where models run. Default: KGP_DEVICE, or a GPU if there is one.",
+)
+
+
+def with_origins(command: Command) -> Command:
+    """What to do with the documents that a file or folder has lost."""
+    sync = click.option(
+        "--sync", is_flag=True, help="Remove the stored documents that these files or folders have lost."
+    )
+    return sync(click.option("--keep", is_flag=True, help="Keep them.")(command))
+
+
+def with_text(command: Command) -> Command:
+    """The options of an ingest of text."""
+    for option in (
+        click.option("--prefix-ids", is_flag=True, help="Put the file's path before each row's id."),
+        click.option("--replace", is_flag=True, help="Let a row take an id that another file holds with other text."),
+        with_origins,
+        aliases,
+        click.option("--pipeline", help=f"A spaCy pipeline. Default: the home's last, or {DEFAULT_PIPELINE}."),
+    ):
+        command = option(command)
+    return command
+
+
 def with_platform(command: Command) -> Command:
     """Hand the command the platform and whether to print JSON."""
 
     @click.option("--json", "as_json", is_flag=True, help="Print JSON Lines only.")
+    @device
     @wraps(command)
     def run(as_json: bool, **options: Any) -> None:
         shared = click.get_current_context().find_root().params

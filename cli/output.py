@@ -71,6 +71,13 @@ def print_table(
     console().print(table)
 
 
+def print_pairs(columns: Sequence[str], rows: Sequence[Sequence[Any]], pairs: Sequence[Any]) -> None:
+    """A table whose rows start with the `line` and the `id` of their pairs, where any has one."""
+    names = [name for name in ("line", "id") if any(getattr(pair, name) for pair in pairs)]
+    cells = ([*(getattr(pair, name) for name in names), *row] for pair, row in zip(pairs, rows, strict=True))
+    print_table([*names, *columns], cells, exact=(int,))
+
+
 def _print_aligned(rows: list[Sequence[Any]], numeric: list[bool]) -> None:
     """A line for each row. One very long cell does not widen its column."""
     texts = [[plain(value).replace("\n", "\\n") for value in row] for row in rows]

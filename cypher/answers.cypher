@@ -97,7 +97,7 @@ RETURN collect(name);
 
 // name: sample_entailments
 MATCH (run:Run {kind: 'graphs', current: true})
-WITH run ORDER BY run.finished DESC LIMIT 1
+WITH run ORDER BY run.in_use, run.finished DESC LIMIT 1
 MATCH (p)-[e:ENTAILS {run: run.id}]->(q) USING INDEX SEEK e:ENTAILS(run) WHERE p.subject_type = p.object_type AND p.marker IS NULL
 WITH p, e, q ORDER BY e.score DESC
 WITH p, head(collect({hypothesis: q.text, reversed: e.reversed, score: e.score})) AS best

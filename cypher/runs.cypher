@@ -3,7 +3,8 @@
 // name: open
 MATCH (r:Run) WHERE r.current OR r.status = 'unfinished'
 RETURN r.id AS id, r.kind AS kind, r.method AS method, r.settings AS settings, r.revision AS revision,
-       r.parents AS parents, r.metrics AS metrics, r.status AS status, coalesce(r.current, false) AS current
+       r.parents AS parents, r.metrics AS metrics, r.status AS status, coalesce(r.current, false) AS current,
+       coalesce(r.models, []) AS models, coalesce(r.in_use, false) AS in_use
 ORDER BY coalesce(r.finished, r.started) DESC;
 
 // name: begin
@@ -18,7 +19,12 @@ SET old.current = null, old.status = CASE old.status WHEN 'unfinished' THEN 'aba
 
 // name: complete
 MATCH (r:Run {id: $id})
-SET r.current = true, r.status = 'complete', r.metrics = $metrics, r.revision = $revision, r.finished = datetime();
+SET r += $properties, r.current = true, r.status = 'complete', r.metrics = $metrics, r.revision = $revision,
+    r.finished = datetime();
+
+// name: use
+MATCH (r:Run {kind: 'graphs'})
+SET r.in_use = CASE WHEN r.current AND r.method = $method THEN true END;
 
 // name: amending
 MATCH (r:Run {id: $id}) SET r.amending = $amending;

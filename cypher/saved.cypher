@@ -103,7 +103,7 @@ ORDER BY score DESC, subject, relation, object LIMIT $limit;
 // default: method = ""
 // default: limit = 25
 MATCH (run:Run {kind: 'graphs', current: true}) WHERE $method IN ['', run.method]
-WITH run ORDER BY run.finished DESC LIMIT 1
+WITH run ORDER BY run.in_use, run.finished DESC LIMIT 1
 MATCH (p:Relation {text: $relation})-[e:ENTAILS]->(q) WHERE e.run = run.id
 RETURN q.text AS hypothesis, e.reversed AS reversed, e.score AS score,
        p.subject_type AS subject_type, p.object_type AS object_type
@@ -114,7 +114,7 @@ ORDER BY score DESC, hypothesis, subject_type, object_type LIMIT $limit;
 // default: method = ""
 // default: limit = 25
 MATCH (run:Run {kind: 'graphs', current: true}) WHERE $method IN ['', run.method]
-WITH run ORDER BY run.finished DESC LIMIT 1
+WITH run ORDER BY run.in_use, run.finished DESC LIMIT 1
 MATCH (p)-[e:ENTAILS]->(q:Relation {text: $relation}) WHERE e.run = run.id
 RETURN p.text AS premise, e.reversed AS reversed, e.score AS score,
        p.subject_type AS subject_type, p.object_type AS object_type
@@ -125,7 +125,7 @@ ORDER BY score DESC, premise, subject_type, object_type LIMIT $limit;
 // default: method = ""
 // default: limit = 25
 MATCH (run:Run {kind: 'graphs', current: true}) WHERE $method IN ['', run.method]
-WITH run ORDER BY run.finished DESC LIMIT 1
+WITH run ORDER BY run.in_use, run.finished DESC LIMIT 1
 MATCH (r:Relation {text: $relation}) WHERE run.id IN [(r)-[e:ENTAILS]-() | e.run]
 WITH run, r ORDER BY COUNT { (r)<-[:MENTIONS]-() } DESC, r.id LIMIT 1
 MATCH (r)-[e:ENTAILS]-(other) WHERE e.run = run.id
@@ -138,7 +138,7 @@ RETURN r, e, other ORDER BY e.score DESC LIMIT $limit;
 // default: method = ""
 // default: limit = 25
 MATCH (run:Run {kind: 'graphs', current: true}) WHERE $method IN ['', run.method]
-WITH run ORDER BY run.finished DESC LIMIT 1
+WITH run ORDER BY run.in_use, run.finished DESC LIMIT 1
 MATCH (p)-[there:ENTAILS {run: run.id}]->(q) USING INDEX SEEK there:ENTAILS(run)
 WHERE $relation IN ['', p.text] AND there.score >= $min_score AND p <> q
 MATCH (q)-[back:ENTAILS]->(p) WHERE back.run = run.id AND back.reversed = there.reversed AND back.score >= $min_score

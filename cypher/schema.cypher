@@ -60,6 +60,12 @@ CREATE INDEX predicted_run IF NOT EXISTS FOR ()-[e:PREDICTED]-() ON (e.run);
 // name: predicted_sentence
 CREATE INDEX predicted_sentence IF NOT EXISTS FOR ()-[e:PREDICTED]-() ON (e.sentence);
 
+// name: origin_document
+CREATE INDEX origin_document IF NOT EXISTS FOR (n:Origin) ON (n.document);
+
+// name: origin_file
+CREATE INDEX origin_file IF NOT EXISTS FOR (n:Origin) ON (n.file);
+
 // name: entity_words
 CREATE FULLTEXT INDEX entity_words IF NOT EXISTS FOR (n:Entity) ON EACH [n.name]
 OPTIONS {indexConfig: {`fulltext.eventually_consistent`: true}};

@@ -20,7 +20,7 @@ MATCH (n) WHERE NOT n:Store RETURN true LIMIT 1;
 
 // name: mark
 MERGE (s:Store {product: 'kgplatform'})
-ON CREATE SET s.format = $format, s.revision = 0, s.settled = true
+ON CREATE SET s.format = $format, s.revision = 0, s.settled = true, s.residue = false
 SET s.schema = $schema;
 
 // name: lock
@@ -32,6 +32,13 @@ MATCH (s:Store {product: 'kgplatform'}) SET s.revision = s.revision + 1, s.settl
 
 // name: settled
 MATCH (s:Store {product: 'kgplatform'}) SET s.settled = true;
+
+// name: residue
+// Whether the database's files may hold what was deleted. A store of an earlier release does not know.
+MATCH (s:Store {product: 'kgplatform'}) SET s.residue = $residue;
+
+// name: pipeline
+MATCH (s:Store {product: 'kgplatform'}) SET s.pipeline = $pipeline;
 
 // name: names_in_range_index
 SHOW RANGE INDEXES YIELD name WHERE name = 'entity_name' RETURN true;

@@ -31,7 +31,7 @@ RETURN [s.name, p.relation, o.name, s.type, o.type, p.score, p.evidence, p.run, 
 
 // name: entailments
 MATCH (run:Run {kind: 'graphs', current: true}) WHERE $method IN ['', run.method]
-WITH run ORDER BY run.finished DESC LIMIT 1
+WITH run ORDER BY run.in_use, run.finished DESC LIMIT 1
 MATCH (p)-[e:ENTAILS {run: run.id}]->(q) USING INDEX SEEK e:ENTAILS(run)
 RETURN [p.text, q.text, e.reversed, p.subject_type, p.object_type, e.score, e.local, e.global, e.nli, e.method, e.run,
         p.id, q.id];

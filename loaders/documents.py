@@ -14,16 +14,16 @@ from kgplatform.loaders.markup import html_text, markdown_text
 from kgplatform.loaders.tables import read_table
 
 MAX_CHARACTERS = 10_000_000
+_WHOLE = ("text", "markdown", "html")
 _OPTIONAL = ("id", "title", "source", "date")
 _TOO_LONG = f"a document of over {MAX_CHARACTERS:,} characters; split it"
 
 
-def read_documents(sources: Iterable[Source]) -> Iterator[Document]:
+def read_documents(sources: Iterable[Source], prefix_ids: bool = False) -> Iterator[Document]:
     """Every usable document. Of records that share an id the first is used, and the others are counted as skipped."""
     seen: dict[int, int] = {}
     for source in sources:
-        read = _whole_file if source.format in ("text", "markdown", "html") else _rows
-        for document in read(source):
+        for document in _whole_file(source) if source.format in _WHOLE else _rows(source, prefix_ids):
             key, content = content_id(document.id), content_id(document.text)
             if key in seen:
                 same = seen[key] == content
@@ -62,7 +62,7 @@ def _whole_file(source: Source) -> Iterator[Document]:
             yield Document(str(source.path.resolve()), text, title, source.path.name, place=source.name)
 
 
-def _rows(source: Source) -> Iterator[Document]:
+def _rows(source: Source, prefix_ids: bool) -> Iterator[Document]:
     required = [column_name(source.reading.text_column)]
     if "|" in required[0]:
         raise InputError("The name of the text column cannot hold a |.")
@@ -79,6 +79,7 @@ def _rows(source: Source) -> Iterator[Document]:
         else:
             text, date = re.sub(r"\r\n?", "\n", text), dates.read(day, line)
             id_ = row["id"] if id_ and source.format != "csv" and isinstance(row["id"], str) else id_
+            id_ = f"{source.file}:{id_}" if id_ and prefix_ids else id_
             yield Document(
                 id_ or content_digest(text, title, origin, date), text, title, origin, date, source.place(line)
             )

@@ -5,7 +5,6 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import islice
-from typing import NamedTuple
 
 from kgplatform.core.errors import InputError
 from kgplatform.core.lexicon import Lexicon
@@ -16,7 +15,7 @@ from kgplatform.loaders.columns import cell
 from kgplatform.loaders.files import NOT_TEXT, Source, is_text
 from kgplatform.loaders.tables import read_table
 
-_LONGEST = 50_000
+MAX_CLAIM = 50_000
 _ANT_LABELS = {
     **{"directional_entailment": True, "paraphrase": True},
     **{"directional_non-entailment": False, "antonym": False},
@@ -28,16 +27,10 @@ _LABELS = {
 }
 
 
-class Pair(NamedTuple):
-    premise: str
-    hypothesis: str
-    place: str
-
-
 def parse_claim(text: str, lexicon: Lexicon, place: str) -> Claim:
     """`arg, relation, arg`. Where the arguments hold commas too, the relation is the part that starts with a verb."""
-    if not is_text(text) or len(text) > _LONGEST:
-        raise InputError(f"{place}: {NOT_TEXT if len(text) <= _LONGEST else f'longer than {_LONGEST:,} characters'}.")
+    if not is_text(text) or len(text) > MAX_CLAIM:
+        raise InputError(f"{place}: {NOT_TEXT if len(text) <= MAX_CLAIM else f'longer than {MAX_CLAIM:,} characters'}.")
     text = " ".join(text.split())
     parts = next(csv.reader([text], skipinitialspace=True), []) if '"' in text else text.split(",")
     inner = [i for i in range(1, len(parts) - 1) if parts[i].strip()]
@@ -50,12 +43,6 @@ def parse_claim(text: str, lexicon: Lexicon, place: str) -> Claim:
 
 def _verb_like(word: str, lexicon: Lexicon) -> tuple[bool, bool]:
     return word in MODALS or lexicon.verb_lemma(word) in lexicon.verbs, word.islower()
-
-
-def read_pairs(source: Source) -> Iterator[Pair]:
-    """A table of `premise` and `hypothesis`."""
-    for line, row in read_table(source, ["premise", "hypothesis"]):
-        yield Pair(cell(row, "premise") or "", cell(row, "hypothesis") or "", source.place(line))
 
 
 def labelled_files(files: list[Source]) -> list[Source]:

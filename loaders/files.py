@@ -4,7 +4,7 @@ import re
 import shutil
 import sys
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from compression.zstd import ZstdError
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
@@ -16,7 +16,7 @@ from typing import IO, Any
 from xopen import xopen
 
 from kgplatform.core.errors import InputError, first_line
-from kgplatform.core.files import suffix_of
+from kgplatform.core.files import storable, suffix_of
 from kgplatform.core.progress import Progress
 from kgplatform.core.records import FORMATS, Reading, Skipped
 
@@ -42,6 +42,18 @@ class Source:
     name: str
     reading: Reading = field(default_factory=Reading)
     skipped: Skipped = field(default_factory=Skipped)
+    folder: Path | None = None  # that was given, if the file was found in one
+    on_skip: Callable[[int, str], None] | None = None  # is told each skipped line, and why
+
+    @property
+    def origin(self) -> str:
+        """The absolute path that was given: this file's, or its folder's."""
+        return STDIN if self.name == STDIN else storable((self.folder or self.path).resolve())
+
+    @property
+    def file(self) -> str:
+        """Its own absolute path."""
+        return storable(Path(self.origin, self.path.relative_to(self.folder))) if self.folder else self.origin
 
     @property
     def format(self) -> str:
@@ -54,10 +66,12 @@ class Source:
 
     def skip(self, reason: str, line: int) -> None:
         self.skipped.add(reason, self.place(line))
+        if self.on_skip:
+            self.on_skip(line, reason)
 
     def quietly(self) -> Source:
         """For one more reading, which must count nothing twice."""
-        return replace(self, skipped=Skipped())
+        return replace(self, skipped=Skipped(), on_skip=None)
 
     @contextmanager
     def open(self, binary: bool = False) -> Iterator[IO[Any]]:
@@ -98,7 +112,7 @@ def sources(
             if str(path) == "-" or path.is_fifo():
                 found.append(Source(_spool(path, Path(scratch, str(len(found)))), STDIN, reading, skipped))
             elif path.is_dir():
-                found += [Source(file, str(file), reading, skipped) for file in _files_in(path, reading, skipped)]
+                found += [Source(file, str(file), reading, skipped, path) for file in _files_in(path, reading, skipped)]
             elif path.exists():
                 found.append(Source(path, str(path), reading, skipped))
             else:

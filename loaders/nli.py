@@ -1,16 +1,21 @@
 """Sentence pairs, in the layouts of MNLI, SNLI, GLUE and Hugging Face's data sets."""
 
 import json
+import math
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from dataclasses import replace
+from heapq import heappop, heappush
 
 from kgplatform.core.errors import InputError
 from kgplatform.core.knowledge import LABELS, Pair
+from kgplatform.core.pairs import Given
 from kgplatform.loaders.columns import cell, cells
 from kgplatform.loaders.files import Source
 from kgplatform.loaders.tables import read_table
 
 _SIDES = ["premise|sentence1|sentence_1|sentence_a", "hypothesis|sentence2|sentence_2|sentence_b"]
+_ID = "id|pairid|pair_id|idx"
 _LABEL = "gold_label|label|labels"
 _NO_LABEL = ("-", "-1", "hidden")  # the annotators did not agree, or the label is kept secret
 _NAMES = {spelling: label for label in LABELS for spelling in (label, label[0])} | {
@@ -20,10 +25,22 @@ _NAMES = {spelling: label for label in LABELS for spelling in (label, label[0])}
 MAX_SENTENCE = 20_000  # characters
 
 
-def read_pairs(file: Source) -> Iterator[Pair]:
-    for line, row in read_table(file, _SIDES):
-        if (sides := cells(file, line, row, _SIDES)) and _fits(file, line, sides):
-            yield sides[0], sides[1]
+def read_pairs(file: Source, longest: int = MAX_SENTENCE) -> Iterator[Given]:
+    """One for each row, in order. A bad row is counted as skipped, and comes with its error."""
+    errors: list[tuple[int, str]] = []
+    watched = replace(file, on_skip=lambda line, reason: heappush(errors, (line, reason)))
+
+    def unparsed(before: float) -> Iterator[Given]:
+        while errors and errors[0][0] < before:
+            line, reason = heappop(errors)
+            yield Given(("", ""), line, None, reason)
+
+    for line, row in read_table(watched, _SIDES):
+        yield from unparsed(line)
+        sides = cells(watched, line, row, _SIDES)
+        error = None if sides and _fits(watched, line, sides, longest) else heappop(errors)[1]  # this line's
+        yield Given(sides or [cell(row, side) or "" for side in _SIDES], line, cell(row, _ID), error)
+    yield from unparsed(math.inf)
 
 
 def read_labelled(file: Source, order: Sequence[str] | None) -> Iterator[tuple[Pair, str]]:
@@ -46,9 +63,9 @@ def label_named(name: str) -> str:
     return _NAMES.get(name.strip().lower(), name)
 
 
-def _fits(file: Source, line: int, sides: list[str]) -> bool:
-    if max(map(len, sides)) > MAX_SENTENCE:
-        file.skip(f"a sentence of over {MAX_SENTENCE:,} characters", line)
+def _fits(file: Source, line: int, sides: list[str], longest: int = MAX_SENTENCE) -> bool:
+    if max(map(len, sides)) > longest:
+        file.skip(f"a sentence of over {longest:,} characters", line)
         return False
     return True
 

@@ -1,10 +1,13 @@
 """Which relations speak for entailment and which against it: ERNIE-NLI's pos() and neg()."""
 
+import csv
 from fnmatch import fnmatchcase
 from functools import cache
 from pathlib import Path
 
 from kgplatform.core.errors import InputError
+from kgplatform.core.files import replacing
+from kgplatform.core.home import Home
 from kgplatform.core.knowledge import NEG, POS, SOURCES, relation_named
 from kgplatform.loaders.columns import cell
 from kgplatform.loaders.files import Source
@@ -36,3 +39,17 @@ class Polarity:
             if only in ("", source) and fnmatchcase(relation.lower(), pattern.lower()):
                 return _WORDS[word]
         return None
+
+
+def own_polarity(home: Home) -> Polarity | None:
+    """The table that the home was last given."""
+    path = home.path / "runs" / DEFAULT_POLARITY.name
+    return Polarity(Source(path, str(path))) if path.exists() else None
+
+
+def keep_polarity(home: Home, table: Polarity) -> None:
+    with (
+        replacing(home.folder("runs") / DEFAULT_POLARITY.name) as scratch,
+        scratch.open("w", encoding="utf-8", newline="") as file,
+    ):
+        csv.writer(file).writerows([("source", "relation", "polarity"), *table.rules])

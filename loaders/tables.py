@@ -20,7 +20,7 @@ def read_table(source: Source, required: Columns) -> Iterator[tuple[int, Row]]:
         rows = (json_rows if source.format == "json" else delimited_rows)(source, required)
     head = list(islice(rows, HEADER_LINES))
     if not head:
-        source.skip("a file with no rows", 1)
+        source.skipped.add("a file with no rows", source.place(1))
     elif not any(has_columns(row, required) for _, row in head):
         raise no_columns(source, head[0][0], required, list(head[0][1]))
     yield from chain(head, rows)

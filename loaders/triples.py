@@ -16,6 +16,7 @@ from kgplatform.loaders.files import Source
 from kgplatform.loaders.newsspike import is_newsspike, read_newsspike
 from kgplatform.loaders.tables import read_table
 
+READER = 2  # a new number makes the next ingest of an unchanged file read it again
 _TRIPLE = ["subject|head", "relation|predicate", "object|tail"]
 _OPTIONAL = ["sentence", "subject_type", "object_type", "date", "relation_phrase"]
 _WORD = re.compile(r"\w+")

@@ -1,7 +1,5 @@
 """A Hugging Face classifier of sentence pairs, run with none of the work that its answer does not need."""
 
-import copy
-import threading
 from collections.abc import Sequence
 from typing import Any
 
@@ -10,19 +8,22 @@ import torch
 from torch import nn
 
 from kgplatform.core.corpus import Array
+from kgplatform.core.errors import InputError
+from kgplatform.models.batching import by_length, on_each_core, padded
 from kgplatform.models.deberta import trim_positions
-from kgplatform.models.pretrained import by_length, load_pretrained, on_each_core, padded
+from kgplatform.models.pretrained import exclusive, load_pretrained, tokenizer_of
 
 type Encoding = Any  # of the tokenizers library: ids, type_ids and char_to_token
 
 BATCH_TOKENS = 512  # on a CPU, larger batches leave the cache and pad more
+_LONGEST = 512  # sub-words
+_SURELY_SHORT = 120  # characters
 
 
 class Classifier:
-    def __init__(self, name: str, longest: int, training: bool = False) -> None:
+    def __init__(self, name: str, training: bool = False) -> None:
         self.name = name
         self.model, self._tokenizer = load_pretrained(name, "AutoModelForSequenceClassification", training=training)
-        self.longest = min(longest, self._tokenizer.model_max_length)
         self.model.eval().requires_grad_(training)
         trim_positions(self.model)
         # The layers, where they are laid out as BERT's. Those of RoBERTa, ELECTRA and DeBERTa are.
@@ -35,35 +36,51 @@ class Classifier:
         found = [i for i, name in self.model.config.id2label.items() if name.lower().startswith(label[:6])]
         return found[0] if len(found) == 1 else None
 
+    @exclusive()
     def encode(self, pairs: Sequence[tuple[str, str]]) -> list[Encoding]:
-        if not pairs:
-            return []
-        premises, hypotheses = map(list, zip(*pairs, strict=True))
-        return list(self._tokenizer(premises, hypotheses, truncation=True, max_length=self.longest).encodings)
+        """Nothing is ever cut, since the end of a text may deny its start."""
+        encodings = _encodings(self._tokenizer, pairs)
+        if any(len(encoding) > _longest(self._tokenizer) for encoding in encodings):
+            raise InputError(f"A pair of sentences is {too_long(self.name)}.")
+        return encodings
 
-    def logits(self, encodings: Sequence[Encoding], model: Any = None) -> torch.Tensor:
+    def logits(self, encodings: Sequence[Encoding]) -> torch.Tensor:
         ids, mask = padded([encoding.ids for encoding in encodings], self._tokenizer.pad_token_id)
         inputs = {"input_ids": ids, "attention_mask": mask}
         if "token_type_ids" in self._tokenizer.model_input_names:
             inputs["token_type_ids"] = padded([encoding.type_ids for encoding in encodings])[0]
-        logits: torch.Tensor = (model or self.model)(**inputs).logits
+        logits: torch.Tensor = self.model(**inputs).logits
         return logits.float()  # [pairs, labels]
 
     def classify(self, pairs: Sequence[tuple[str, str]]) -> Array:
         """The logits of at least one pair."""
-        encodings, own = self.encode(pairs), threading.local()
-        own.model, batches = self.model, list(by_length(encodings, BATCH_TOKENS))
+        encodings = self.encode(pairs)
+        batches = list(by_length(encodings, BATCH_TOKENS))
+        found = on_each_core(lambda batch: self.logits([encodings[i] for i in batch]).cpu().numpy(), batches)
+        return np.asarray(np.concatenate(found)[np.argsort(np.concatenate(batches))])
 
-        def read(batch: Array) -> Array:
-            own.model = getattr(own, "model", None) or self._twin()
-            return self.logits([encodings[i] for i in batch], own.model).cpu().numpy()
 
-        return np.asarray(np.concatenate(on_each_core(read, batches))[np.argsort(np.concatenate(batches))])
+@exclusive()
+def fit(name: str, pairs: Sequence[tuple[str, str]]) -> Array:
+    """Whether the model can read each pair whole."""
+    fits = np.ones(len(pairs), bool)
+    long = [i for i, pair in enumerate(pairs) if not all(map(str.isascii, pair)) or sum(map(len, pair)) > _SURELY_SHORT]
+    if long:
+        tokenizer = tokenizer_of(name)
+        fits[long] = [len(found) <= _longest(tokenizer) for found in _encodings(tokenizer, [pairs[i] for i in long])]
+    return fits
 
-    def _twin(self) -> Any:
-        """The same weights in modules of their own, since `trim_positions` sets their state for each batch."""
-        shared = (*self.model.parameters(), *self.model.buffers(), self.model.config)
-        return copy.deepcopy(self.model, {id(item): item for item in shared})
+
+def too_long(name: str) -> str:
+    return f"longer than the {_longest(tokenizer_of(name))} sub-words that {name} reads; split the text"
+
+
+def _longest(tokenizer: Any) -> int:
+    return int(min(_LONGEST, tokenizer.model_max_length))
+
+
+def _encodings(tokenizer: Any, pairs: Sequence[tuple[str, str]]) -> list[Encoding]:
+    return list(tokenizer(*map(list, zip(*pairs, strict=True)), verbose=False).encodings) if pairs else []
 
 
 def _first_token_only(_: nn.Module, states: tuple[torch.Tensor, ...]) -> tuple[torch.Tensor, ...]:

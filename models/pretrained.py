@@ -1,109 +1,150 @@
-"""Hugging Face models, on the best device and in the best precision that the machine has."""
+"""Pretrained models: which revision, whether all of it is there, loading it, and holding it for every thread."""
 
 import os
-from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from functools import cache, lru_cache
+import threading
+from collections.abc import Callable, Hashable, Iterator
+from contextlib import contextmanager, suppress
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 import torch
 
-from kgplatform.core.corpus import Array
 from kgplatform.core.errors import DownloadError, first_line
 from kgplatform.core.ids import content_digest
+from kgplatform.core.settings import BERT, CAREFUL_NLI, DEFAULT_ENCODER, DEFAULT_NLI
+from kgplatform.models.devices import device, has_bf16
 
-_MOST_WORKERS = 8  # they take turns at the interpreter
+REVISIONS = {
+    DEFAULT_ENCODER: "1110a243fdf4706b3f48f1d95db1a4f5529b4d41",
+    DEFAULT_NLI: "a150876415327c80daeff35ca6f68f5ed8cf5c24",
+    CAREFUL_NLI: "6f5cf0a2b59cabb106aca4c287eed12e357e90eb",
+    BERT: "86b5e0934494bd15c9632b12f734a8a67f723594",
+}
+_NEEDED = {
+    "config.json": ["config.json"],
+    "safetensors weights": ["model*.safetensors"],
+    "vocabulary": ["tokenizer.json", "vocab.*", "*.model"],
+}
+_USUAL = {**_NEEDED, "tokenizer_config.json": ["tokenizer_config.json"]}  # a few old models have none
+_FILES = [
+    *(pattern for patterns in _USUAL.values() for pattern in patterns),
+    *("model.safetensors.index.json", "merges.txt", "special_tokens_map.json", "added_tokens.json"),
+]
+_MOST_HELD = 8
+
+_lock = threading.RLock()
+_held: dict[Hashable, Any] = {}
 
 
-@cache
-def device() -> torch.device:
-    return torch.device("cuda" if torch.cuda.is_available() else "cpu")
+@contextmanager
+def exclusive() -> Iterator[None]:
+    """One thread at a time loads a model, tokenizes or infers.
+
+    Loading sets torch's default type for the whole process, a tokenizer keeps its last call's settings, and one
+    inference uses every core anyway.
+    """
+    with _lock:
+        yield
 
 
-@cache
-def has_bf16() -> bool:
-    """In hardware: emulated bf16 is slower than fp32."""
-    if device().type == "cuda":
-        return bool(torch.cuda.is_bf16_supported(including_emulation=False))
-    return bool(torch.cpu._is_avx512_bf16_supported() or torch.cpu._is_amx_tile_supported())
+@exclusive()
+def held[Model](load: Callable[..., Model], name: str | Path, *arguments: Hashable) -> Model:
+    """`load(name, *arguments)`, once for the process. `name` is a pretrained model's, or a trained one's folder."""
+    key = (load, name, arguments, isinstance(name, str) and fingerprint(name), device())
+    model: Model = _held.pop(key) if key in _held else load(name, *arguments)
+    _held[key] = model
+    if len(_held) > _MOST_HELD:
+        del _held[next(iter(_held))]
+    return model
 
 
-def autocast(wanted: bool = True) -> torch.autocast:
-    return torch.autocast(device().type, torch.bfloat16, enabled=wanted and has_bf16())
+def fingerprint(name: str) -> str:
+    """Names one version of a model: a hub's revision, or the state of a folder's files."""
+    if not Path(name).is_dir():
+        return content_digest(name, REVISIONS.get(name) or _revision(name))
+    files = sorted(Path(name).glob("*.*"))
+    return content_digest(name, *(f"{file.name} {file.stat().st_size} {file.stat().st_mtime_ns}" for file in files))
 
 
-def tensor(array: Array) -> torch.Tensor:
-    return torch.as_tensor(array, device=device())
-
-
+@exclusive()
 def load_pretrained(name: str, kind: str = "AutoModel", training: bool = False) -> tuple[Any, Any]:
-    """A model and its tokenizer, from a folder, the local cache or the hub. No pickle and no remote code is loaded."""
-    os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
+    """A whole model and its tokenizer. No pickle is loaded, and no code from the hub, be it a model's or a kernel."""
+    dtype = torch.bfloat16 if has_bf16() and not training else torch.float32
+    tokenizer = tokenizer_of(name)
+    with _explained(name):
+        model, loading = getattr(_transformers(), kind).from_pretrained(
+            _folder(name), dtype=dtype, use_safetensors=True, use_kernels=False, output_loading_info=True
+        )
+    # transformers makes up what is missing. Only an encoder that was never a classifier may lack a head.
+    has_head = any("ForSequenceClassification" in saved for saved in model.config.architectures or ())
+    headless = kind == "AutoModel" or not has_head
+    if missing := [
+        key for key in loading["missing_keys"] if not (headless and ("pooler" in key or "classifier" in key))
+    ]:
+        raise DownloadError(f"The model {name} is not whole: it lacks {len(missing)} weights, such as {min(missing)}.")
+    if len(tokenizer) < (words := model.get_input_embeddings().num_embeddings) / 2:
+        raise DownloadError(f"The model {name} is not whole: its tokenizer has {len(tokenizer):,} of {words:,} tokens.")
+    return model.to(device()), tokenizer
+
+
+def tokenizer_of(name: str) -> Any:
+    """It takes longer to load than a small model does, and no training changes it. Call it under `exclusive`."""
+    return held(_tokenizer, name)
+
+
+def _tokenizer(name: str) -> Any:
+    with _explained(name):
+        return _transformers().AutoTokenizer.from_pretrained(_folder(name))
+
+
+@cache
+def _revision(name: str) -> str:
+    return _folder(name).name
+
+
+def _folder(name: str) -> Path:
+    """With all of the model's files. What the cache lacks is fetched, and a model that is at hand costs no request."""
+    if not (folder := Path(name)).is_dir():
+        os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
+        from huggingface_hub import snapshot_download
+        from huggingface_hub.utils.tqdm import disable_progress_bars
+
+        disable_progress_bars()
+        fetch = partial(
+            snapshot_download, name, revision=REVISIONS.get(name), allow_patterns=_FILES, ignore_patterns="*/*"
+        )
+        with suppress(OSError, ValueError):
+            if not _lacking(folder := Path(fetch(local_files_only=True)), _USUAL):
+                return folder
+        with _explained(name):
+            folder = Path(fetch())
+    if lacking := _lacking(folder, _USUAL if name in REVISIONS else _NEEDED):
+        raise DownloadError(f"The model {name} is not whole: {folder} has no {' and no '.join(lacking)}.")
+    return folder
+
+
+def _lacking(folder: Path, parts: dict[str, list[str]]) -> list[str]:
+    return [
+        part
+        for part, patterns in parts.items()
+        if not any(file.exists() and file.stat().st_size for pattern in patterns for file in folder.glob(pattern))
+    ]
+
+
+def _transformers() -> Any:
     import transformers
 
     transformers.logging.set_verbosity_error()
     transformers.logging.disable_progress_bar()
-    dtype = torch.bfloat16 if has_bf16() and not training else torch.float32
-    for offline in (True, False):  # a model that is at hand costs no request
-        try:
-            model = getattr(transformers, kind).from_pretrained(
-                name, dtype=dtype, use_safetensors=True, local_files_only=offline
-            )
-            return model.to(device()), _tokenizer(name, fingerprint(name), offline)
-        except (OSError, ValueError) as error:
-            failure = error
-    raise DownloadError(f"Cannot load the model {name}: {first_line(failure)}") from failure
+    return transformers
 
 
-@lru_cache(maxsize=4)
-def _tokenizer(name: str, version: str, offline: bool) -> Any:
-    """It takes longer to load than a small model does, and no training changes it."""
-    import transformers
-
-    return transformers.AutoTokenizer.from_pretrained(name, local_files_only=offline)
-
-
-def fingerprint(name: str) -> str:
-    """Names a model's cached outputs. A folder's changes when its files do."""
-    files = sorted(Path(name).glob("*.*")) if Path(name).is_dir() else []
-    return content_digest(name, *(f"{file.name} {file.stat().st_size} {file.stat().st_mtime_ns}" for file in files))
-
-
-def by_length(sequences: Sequence[Sequence[int]], tokens: int = 4096) -> Iterator[Array]:
-    """The positions of the sequences, in batches of like length that each pad to at most so many tokens."""
-    lengths = np.array([len(sequence) for sequence in sequences])
-    order, start = np.argsort(-lengths, kind="stable"), 0
-    tokens *= 16 if device().type == "cuda" else 1
-    while start < len(order):
-        size = max(tokens // int(lengths[order[start]]), 1)
-        yield order[start : start + size]
-        start += size
-
-
-def on_each_core[Result](work: Callable[[Array], Result], batches: Sequence[Array]) -> list[Result]:
-    """Inference on each batch. On a CPU each core takes whole batches, which beats sharing a small model's products."""
-    cores, cast = torch.get_num_threads(), torch.is_autocast_enabled(device().type)
-    workers = min(cores, _MOST_WORKERS)
-
-    def infer(batch: Array) -> Result:
-        with torch.inference_mode(), autocast(cast):  # both belong to a thread
-            return work(batch)
-
-    if device().type != "cpu" or workers == 1 or len(batches) < 4 * workers:
-        return list(map(infer, batches))
+@contextmanager
+def _explained(name: str) -> Iterator[None]:
     try:
-        with ThreadPoolExecutor(workers, initializer=torch.set_num_threads, initargs=(cores // workers,)) as pool:
-            return list(pool.map(infer, batches))
-    finally:
-        torch.set_num_threads(cores)
-
-
-def padded(sequences: Sequence[Sequence[int]], fill: int = 0) -> tuple[torch.Tensor, torch.Tensor]:
-    """The sequences as one matrix, and the mask of what is not padding."""
-    lengths = np.array([len(sequence) for sequence in sequences])
-    mask = np.arange(lengths.max()) < lengths[:, None]
-    ids = np.full(mask.shape, fill)
-    ids[mask] = np.concatenate(sequences)
-    return tensor(ids), tensor(mask.astype(np.int64))
+        yield
+    except DownloadError:
+        raise
+    except Exception as error:  # the hub's client, safetensors and tokenizers share no base class
+        raise DownloadError(f"Cannot load the model {name}: {first_line(error)}") from error

@@ -4,6 +4,7 @@ import json
 import shutil
 import sys
 import zipfile
+from compression import zstd
 from unittest.mock import patch
 
 import pytest
@@ -14,7 +15,7 @@ from kgplatform.core.settings import DEFAULT_NLI
 from kgplatform.models.pretrained import load_pretrained
 from kgplatform.models.training.trainer import Trainer
 
-from .conftest import STORED, graph_of, invoke
+from .conftest import STORED, graph_of, invoke, write_records
 from .faults import server_process
 from .news import SINGLE
 from .stored.make import INTERRUPTED
@@ -93,6 +94,34 @@ def test_a_backup_brings_back_graph_and_models_and_holds_no_password(stored, tmp
     seen.append(str(server_process(stored.home).as_dict(["cmdline", "environ"])).encode())
     assert not any(password in content for content in seen)
     assert path.stat().st_mode & 0o777 == 0o600
+
+
+def test_removed_text_is_in_no_later_backup_and_compaction_clears_the_home(stored, tmp_path):
+    def holders(files):
+        return [file for file in files if file.is_file() and b"\xc3\xbcxqzzy" in file.read_bytes()]
+
+    def dumped(path):
+        (tmp_path / "dump").write_bytes(zstd.decompress(zipfile.Path(path, "neo4j.dump").read_bytes()[4:]))
+        return [tmp_path / "dump"]
+
+    secret = write_records(tmp_path / "a.jsonl", [{"text": "Apple bought Züxqzzy Corp, and all of its many assets."}])
+    stored.ingest_text(secret)
+    stored.query("CREATE INDEX mine FOR (n:Mine) ON (n.at)", write=True)
+    stored.query("CREATE (:Mine:Too {at: point({x: 1, y: 2})})-[:`A B` {on: datetime()}]->()", write=True)
+    assert "kgp db compact" in invoke(stored.home, "remove", secret).stderr
+    assert "kgp db compact" in invoke(stored.home, "status").stdout
+    assert holders(stored.home.rglob("*"))
+    mine = "MATCH (a:Mine:Too)-[e:`A B`]->(b) RETURN a, e, b"
+    before = graph_of(stored), stored.query(mine), stored.frame("predictions").shape
+
+    stored.backup(tmp_path / "after.zip")
+    assert not holders(dumped(tmp_path / "after.zip"))
+    assert b"Quillon" in (tmp_path / "dump").read_bytes()
+    stored.compact()
+    assert (holders(stored.home.rglob("*")), stored.status().compaction_due) == ([], False)
+    assert (graph_of(stored), stored.query(mine), stored.frame("predictions").shape) == before
+    assert stored.query("SHOW INDEXES YIELD name WHERE name = 'mine'")
+    assert "Quillon Corp" in stored.ask("Quilon", "buy", "?").notes[0]
 
 
 def test_a_damaged_backup_changes_nothing(stored, tmp_path):

@@ -7,6 +7,7 @@ import pytest
 from kgplatform.core.relation import may_lead_to, parse_relation
 from kgplatform.core.settings import GRAPH_METHODS, PAPER_METHODS
 from kgplatform.store import entailments
+from kgplatform.store.runs import current_run
 
 from .conftest import ROOT, facts_of, graph_of, invoke, write_records
 from .news import SINGLE
@@ -90,7 +91,7 @@ def test_predictions_are_new_links_with_evidence_and_facts_have_scores(built):
 def test_building_again_changes_nothing(built):
     count = "RETURN COUNT { () } AS nodes, COUNT { ()-->() } AS edges"
     before = built.query(count), graph_of(built)
-    result = invoke(built.home, "build", built.news, "--preset", "cpu")
+    result = invoke(built.home, "build", built.news)
     assert (built.query(count), graph_of(built)) == before
     assert "Some entailments" in result.stdout
     assert built.status().stale == []
@@ -101,6 +102,55 @@ def test_the_models_beat_frequency(built):
     assert list(rows) == ["frequency", "cooce", "default"]
     assert rows["frequency"]["map_novel"] + 0.2 < min(rows["cooce"]["map_novel"], rows["default"]["map_novel"])
     assert all(row["map_interval"][0] <= row["map"] <= row["map_interval"][1] for row in rows.values())
+
+
+def test_an_evaluation_and_a_trial_graph_change_no_answer(built):
+    def state():
+        return built.ask("?", "buy", "Marlow Foods").rows, [run for run in built.status().runs if run.method != "binc"]
+
+    before = state()
+    invoke(built.home, "eval", "links", "--epochs", 1)
+    assert "graphs use binc" in invoke(built.home, "graphs", "build", "--method", "binc", "--nli-budget", 0).stderr
+    try:
+        assert (state(), built.status().graph) == (before, "cooce-aug-mc")
+        invoke(built.home, "graphs", "use", "binc")
+        assert set(built.frame("entailments")["method"]) == {built.status().graph} == {"binc"}
+        assert "--method lin" in invoke(built.home, "graphs", "use", "lin", status=1).stderr
+    finally:
+        built.query("MATCH (r:Run {method: 'binc'}) SET r.current = null, r.in_use = null", write=True)
+
+
+def test_build_keeps_the_settings_that_were_chosen(built):
+    def settings(kind, method=None):
+        return current_run(built._context.store, kind, method).settings
+
+    try:
+        invoke(built.home, "train", "links", "--seed", 5, "--epochs", 1)
+        built.build_graphs(nli_budget=0)
+        built.predict(beta=0.25, check=False)
+        built.build(built.news)
+        assert [settings("links", model)["seed"] for model in ("cooce", "default")] == [5, 5]
+        assert (settings("graphs")["nli_budget"], settings("predict")["beta"]) == (0, 0.25)
+        built.build(built.news, epochs=2)
+        assert [settings("links", "cooce")[name] for name in ("seed", "epochs", "max_mentions")] == [5, 2, 400_000]
+    finally:
+        built.query("MATCH (r:Run) SET r.current = null", write=True)
+        built.build(built.news, preset="cpu")
+
+
+def test_a_graph_is_up_to_date_only_with_the_models_that_judged_it(built):
+    first = built.build_graphs().id
+    assert built.build_graphs().id == first
+    built.query("MATCH (r:Run {id: $id}) REMOVE r.models", {"id": first}, write=True)
+    assert built.build_graphs().id != first
+    built.predict()
+
+
+def test_training_counts_the_mentions_that_it_leaves_out(built):
+    metrics = current_run(built._context.store, "links", "default").metrics
+    counted = {name: count for name, count in metrics.items() if name.startswith(("left_out", "training"))}
+    assert sum(counted.values()) == len(built.frame("mentions"))
+    assert counted["left_out_for_dev_and_test"] > counted["left_out_over_max_mentions"] == 0
 
 
 def test_match_limits_what_is_augmented(built):

@@ -7,13 +7,13 @@ from kgplatform import InputError, Platform, Progress
 from kgplatform.core.errors import DownloadError
 from kgplatform.core.questions import Claim, Question, question_of
 from kgplatform.core.settings import DEFAULT_ENCODER, DEFAULT_NLI
-from kgplatform.jobs import judges
 from kgplatform.loaders.entailments import parse_claim
 from kgplatform.loaders.thesaurus import load_thesaurus
+from kgplatform.models.devices import device
 from kgplatform.models.entailment.nli import Judge
 from kgplatform.models.entailment.rescoring import Reader
 from kgplatform.models.entailment.wording import Wording
-from kgplatform.models.pretrained import device, load_pretrained
+from kgplatform.models.pretrained import load_pretrained
 
 from .conftest import invoke
 
@@ -129,9 +129,7 @@ def test_a_bad_pair_is_named(tmp_path):
     invoke(tmp_path, "entails", "a, b, c", status=2)
 
 
-def test_the_smaller_model_stands_in_only_for_the_default(tmp_path, monkeypatch):
-    missing = str(tmp_path / "no" / "such" / "model")
-    monkeypatch.setattr(judges, "CAREFUL_NLI", missing)
-    assert "less accurate" in invoke(tmp_path, "entails", "a, buy, b", "a, own, b").stderr
-    with pytest.raises(DownloadError):
-        Platform(tmp_path).entails("a, buy, b", "a, own, b", nli=missing)
+def test_no_other_model_stands_in_for_the_default(tmp_path, monkeypatch):
+    monkeypatch.setattr("kgplatform.jobs.entails.CAREFUL_NLI", str(tmp_path))
+    with pytest.raises(DownloadError, match="not whole"):
+        Platform(tmp_path).entails("a, buy, b", "a, own, b")

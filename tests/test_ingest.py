@@ -157,9 +157,8 @@ def test_add_replace_and_remove(platform, tmp_path):
     assert facts_of(platform) == {("Barack Obama", "visit", "Paris"), ("Barack Obama", "visit", "Berlin")}
     again = platform.ingest_text(path)
     assert (again.read, again.unchanged, again.sentences) == (2, 2, 0)
-    assert (
-        platform.ingest_text(write_records(path, [{"id": "2", "text": "President Obama visited Rome."}])).replaced == 1
-    )
+    write_records(path, [{"id": "2", "text": "President Obama visited Rome."}])
+    assert platform.ingest_text(path, keep=True).replaced == 1
     with pytest.raises(InputError, match="Nothing was removed"):
         platform.remove("1", "unknown")
     platform.remove("1")
@@ -214,6 +213,8 @@ def test_aliases_apply_to_what_is_stored_and_can_be_taken_back(platform, tmp_pat
     rows = platform.query("MATCH (e)-[f:FACT]->() RETURN e.name AS name, e.type AS type, f.mentions AS mentions")
     assert rows == [{"name": "IBM", "type": "organization", "mentions": 2}]
     assert [row.object for row in platform.ask("Big Blue", "buy", "?", limit=0).rows] == ["Lotus"]
+    assert platform.status().aliases == [("IBM", "Big Blue", "organization")]
+    assert "Big Blue" in invoke(platform.home, "status").stdout
     aliases.write_text("name,alias,type\n")
     platform.ingest_triples(triples, aliases=aliases)
     assert graph_of(platform) == before
@@ -238,3 +239,10 @@ def test_extract_prints_what_ingest_stores_and_flags_the_rest(platform):
     assert (report["read"], report["skipped"]) == (1, 0)
     assert [(row["subject_phrase"], row["unresolved"]) for row in rows] == [("it", False), ("They", True)]
     assert facts_of(platform) == {(rows[0]["subject"], rows[0]["relation"], rows[0]["object"])}
+
+
+def test_an_entity_may_have_thirty_thousand_answers(platform, tmp_path):
+    rows = "".join(f"Acme,buy,thing {i}\n" for i in range(30_000))
+    (path := tmp_path / "a.csv").write_text(f"subject,relation,object\n{rows}")
+    platform.ingest_triples(path)
+    assert len({row.object for row in platform.ask("Acme", "buy", "?", nli=None).rows}) == 30_000

@@ -13,6 +13,7 @@ from kgplatform import InputError, NotTrainedError, Progress
 from kgplatform.core.settings import LinkSettings, link_settings, read_settings
 from kgplatform.jobs.scoring import mention_precisions
 from kgplatform.jobs.train_links import learnable
+from kgplatform.models.devices import device
 from kgplatform.models.entailment.chain import markov_chain
 from kgplatform.models.links.counts import Counts
 from kgplatform.models.links.dataset import DEV, TEST, TRAIN
@@ -22,7 +23,6 @@ from kgplatform.models.links.heads import Batch, Cooce, draw_candidates
 from kgplatform.models.links.interactions import ConvE, TuckER
 from kgplatform.models.links.pairs import hide_one
 from kgplatform.models.links.saved import Saved
-from kgplatform.models.pretrained import device
 from kgplatform.models.training.folders import WEIGHTS, complete, weights_in, write_tensors
 from kgplatform.models.training.trainer import Trainer
 

@@ -82,6 +82,30 @@ def test_an_ambiguous_date_is_reported_and_not_guessed(tmp_path):
     assert read(tmp_path / "a.csv", day_first=True)[0][0].date == datetime.date(2008, 3, 6)
 
 
+@pytest.mark.parametrize(
+    ("column", "dates"),
+    [
+        ("3/25/68; 25 Mar 50; 3/25/24; Mar 25, 0068", "1968-03-25 1950-03-25 2024-03-25 0068-03-25"),
+        ("01.02.2024", "None"),
+        ("01.02.2024; 3/25/2024; 1/2/2024", "None 2024-03-25 2024-01-02"),
+        ("01.02.2024; 25.03.2024; 3/25/2024", "2024-02-01 2024-03-25 2024-03-25"),
+        ("1/2/2024; 3/25/2024; 25/3/2024; 2/2/2024", "None 2024-03-25 2024-03-25 2024-02-02"),
+        ("98-03-04; 24-03-05", "1998-03-04 2024-03-05"),
+        ("10:30 01/02/2024; Mon. 01/02/2024; 010224", "None None None"),
+        ("2024-01-02 10:11:12; 2024/01/02; 20240102; 2\xa0Jan\xa02024", "2024-01-02 " * 4),
+    ],
+)
+def test_a_date_is_read_as_meant_or_reported(tmp_path, column, dates):
+    rows = "".join(f"Text {i}.\t{day}\n" for i, day in enumerate(column.split("; ")))
+    documents, skipped = read(tmp_path / "a.tsv", f"text\tdate\n{rows}")
+    assert ([str(d.date) for d in documents], skipped.total()) == (dates.split(), dates.count("None"))
+
+
+def test_columns_that_are_not_read_are_named(tmp_path):
+    _, skipped = read(tmp_path / "a.csv", "text,Author,empty,title\nOne.,,,T\nTwo.,Ana,,T\n")
+    assert (skipped.total(), skipped.lines()) == (0, [f"columns that are not stored: author ({tmp_path / 'a.csv'})"])
+
+
 def test_bad_records_are_counted_with_their_lines(tmp_path):
     lines = [
         '{"id": 1, "text": "One."}',
@@ -181,6 +205,14 @@ def test_a_table_of_triples(tmp_path, triples):
         (("NA", "thing"), "be in", ("null", "thing"), None),
     ]
     assert skipped.counts == {"no relation": 1}
+
+
+def test_names_that_look_the_same_are_the_same(tmp_path, triples):
+    spellings = ["São Paulo", "São\xa0Paulo", "São  Paulo\u200b", "Sa\u0303o\u202fPau\xadlo"]
+    rows = "".join(f"{name},lie\xa0in,Brazil,São\xa0Paulo lies in Brazil,0.5\n" for name in spellings)
+    found, skipped = triples(tmp_path / "a.csv", f"subject,relation,object,sentence,weight\n{rows}")
+    assert found == [(("São Paulo", "thing"), "lie in", ("Brazil", "thing"), "lies in")] * 4
+    assert list(skipped.columns) == ["weight"]
 
 
 def test_both_forms_of_newsspike(tmp_path, triples):

@@ -15,11 +15,12 @@ from kgplatform.evaluation.nli import moves, paired_change, scores
 from kgplatform.jobs.demo import teach
 from kgplatform.loaders.files import sources
 from kgplatform.loaders.nli import read_labelled
+from kgplatform.models.devices import has_bf16
 from kgplatform.models.nli.checkpoint import Checkpoint
 from kgplatform.models.nli.ernie import Ernie, Mark
 from kgplatform.models.nli.ernie import Reading as Marked
 from kgplatform.models.nli.fusion import WIDTH, Entities, KnowledgeLayer
-from kgplatform.models.pretrained import has_bf16, load_pretrained
+from kgplatform.models.pretrained import load_pretrained
 
 from .conftest import clear, invoke, shared_data, write_records
 from .test_knowledge import assertion, write_animals, write_rows
@@ -180,7 +181,7 @@ def test_with_nothing_trained_the_checkpoint_answers_and_says_so(platform, tmp_p
     assert "answers alone" in result.stderr
     assert [(row["label"], row["knowledge"]) for row in result.rows] == [(label, []) for label in LABELS] * 6
     assert "1 to 20,000" in invoke(platform.home, "nli", " ", "A man.", status=1).stderr
-    assert "were cut" in invoke(platform.home, "nli", "A [red]man[/] eats. " * 200, "A man eats.").stderr
+    assert "512 sub-words" in invoke(platform.home, "nli", "A [red]man[/] eats. " * 200, "A man eats.", status=1).stderr
     with pytest.raises(NotTrainedError, match="ingest wordnet"):
         platform.train_nli()
 

@@ -57,10 +57,15 @@ def test_the_compose_file():
         )
 
     assert "KGP_NEO4J_PASSWORD" in config().stderr
-    services = json.loads(config(KGP_NEO4J_PASSWORD="a-password").stdout)["services"]
+    services = json.loads(config(KGP_NEO4J_PASSWORD="a/password").stdout)["services"]
     assert services["neo4j"]["image"] == f"neo4j:{VERSION}-community"
     assert [port["host_ip"] for port in services["neo4j"]["ports"]] == ["127.0.0.1"] * 2
     assert services["kgp"]["depends_on"]["neo4j"]["condition"] == "service_healthy"
+    [work] = [volume for volume in services["kgp"]["volumes"] if volume["target"] == "/data"]
+    assert (Path(work["source"]), work.get("read_only")) == (ROOT, None)
+    settings = services["neo4j"]["environment"]
+    assert ("NEO4J_AUTH" in settings, settings["KGP_NEO4J_PASSWORD"]) == (False, "a/password")
+    assert settings["NEO4J_server_fleet__discovery_enabled"] == settings["NEO4J_dbms_fleet__manager_enabled"] == "false"
 
 
 @pytest.mark.slow

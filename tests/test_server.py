@@ -15,6 +15,7 @@ from kgplatform.core.home import Home
 from kgplatform.cypher import statements
 from kgplatform.loaders.download import download
 from kgplatform.store import configuration
+from kgplatform.store.connection import Address
 from kgplatform.store.server import LocalServer
 
 from .conftest import KGP, ROOT, invoke, run_kgp
@@ -173,6 +174,30 @@ def test_a_download_resumes_and_is_checked(tmp_path):
 def test_a_second_writer_is_turned_away(platform):
     with Home(platform.home).writing():
         assert "Another command is writing" in one_line_failure(run_kgp("--home", platform.home, "remove", "x"))
+
+
+def test_a_query_prints_its_values_as_they_are(platform):
+    assert invoke(platform.home, "query", "RETURN 1987, 0.00012345").stdout.split()[-2:] == ["1987", "0.00012345"]
+    for blank in ("", " \n"):
+        assert "empty" in invoke(platform.home, "query", blank, status=1).stderr
+
+
+def test_a_named_server_is_asked_for_its_home_database_and_reads_follow_writes(tmp_path, external, monkeypatch):
+    for name, value in external.items():
+        monkeypatch.setenv(name, value)
+    assert Address.from_environment().database is None
+    with Platform(tmp_path) as own:
+        own.query("CREATE (:Concept {text: 'x'})", write=True)
+        store = own._context.store
+        with store._session("READ") as session:
+            assert session._get_bookmarks()
+        assert store.address.database == "neo4j"
+
+
+@pytest.mark.parametrize("scheme", ["bolt+s", "neo4j+s", "bolt+ssc"])
+def test_a_tls_failure_is_named(tmp_path, external, scheme):
+    secured = {**external, "KGP_NEO4J_URI": external["KGP_NEO4J_URI"].replace("bolt", scheme)}
+    assert "No TLS connection" in invoke(tmp_path, "status", env=secured, status=1).stderr
 
 
 def test_a_query_cannot_write_unless_allowed(platform):

@@ -36,6 +36,11 @@ def check_target(path: Path, suffixes: Sequence[str] | None, overwrite: bool) ->
         raise InputError(f"{path} exists. Name a new file, or pass --overwrite.")
 
 
+def storable(path: Path) -> str:
+    """Neo4j takes no name that is not UTF-8."""
+    return str(path).encode(errors="replace").decode()
+
+
 def sha256_of(path: Path) -> str:
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()

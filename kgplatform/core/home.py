@@ -1,6 +1,7 @@
 """Where things are kept: one home for each project, and one cache of downloads for all of them."""
 
 import os
+import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -33,6 +34,17 @@ class Home:
         self.path.mkdir(mode=0o700, parents=True, exist_ok=True)
         (self.path / name).mkdir(mode=0o700, exist_ok=True)
         return self.path / name
+
+    def model_cache(self) -> Path:
+        """For what pretrained models have computed.
+
+        Earlier releases kept that beside this folder, under a model's name alone, and may have taken it from a model
+        that lacked files. Such entries are deleted.
+        """
+        cache = self.folder("cache")
+        for folder in (*cache.glob("[0-9a-f]" * 32), *cache.glob("nli-labels"), *cache.glob("process-*")):
+            shutil.rmtree(folder, ignore_errors=True)
+        return cache / "models"
 
     @contextmanager
     def writing(self) -> Iterator[None]:

@@ -7,13 +7,12 @@ from typing import Any, ClassVar
 from kgplatform.core.errors import InputError
 from kgplatform.core.ids import content_id
 from kgplatform.core.knowledge import CONCEPTNET, NEG, POS, PPDB, WORDNET, Fact, relation_named
-from kgplatform.core.settings import DEFAULT_ENCODER, DEFAULT_NLI, LARGE, Checked
+from kgplatform.core.settings import BERT, DEFAULT_ENCODER, DEFAULT_NLI, LARGE, Checked
 
 NLI_PRESETS = ("default", "paper")
 PAPER_SETUPS = ("PC", "PC&Bal", "PCW", "PCW&Bal")
 EMBEDDINGS = ("pairs", "transe")
 
-_BERT = "google-bert/bert-base-uncased"
 _PUBLISHED = {"setup": "PC", "batch_size": 12, "rate": 2e-5, "seed": 42}
 
 
@@ -98,7 +97,7 @@ class NliSettings(Selection):
 
 def knowledge_settings(preset: str, changes: Mapping[str, Any]) -> KnowledgeSettings:
     transe = {"rate": 1e-2, "batch_size": 1024, "epochs": 10, "sample": 100_000}
-    published = {**_PUBLISHED, "encoder": _BERT} if _is_paper(preset) else {}
+    published = {**_PUBLISHED, "encoder": BERT} if _is_paper(preset) else {}
     return KnowledgeSettings().changed(
         {**published, **(transe if changes.get("method") == "transe" else {}), **changes}
     )
@@ -106,7 +105,7 @@ def knowledge_settings(preset: str, changes: Mapping[str, Any]) -> KnowledgeSett
 
 def nli_settings(preset: str, changes: Mapping[str, Any]) -> NliSettings:
     if _is_paper(preset):
-        checkpoint = changes.get("checkpoint", _BERT)
+        checkpoint = changes.get("checkpoint", BERT)
         model = {"checkpoint": checkpoint, "encoder": checkpoint, "fine_tune": True, "layers": 0, "typed": False}
         return NliSettings().changed({**_PUBLISHED, **model, "examples": 0, "epochs": 4, "patience": 4, **changes})
     untyped = changes.get("knowledge") == "none" or changes.get("typed") is False

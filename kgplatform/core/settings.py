@@ -13,8 +13,10 @@ DEFAULT_PIPELINE = "en_core_web_sm"
 DEFAULT_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 DEFAULT_NLI = "cross-encoder/nli-deberta-v3-xsmall"
 CAREFUL_NLI = "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli"
+BERT = "google-bert/bert-base-uncased"
 PRESETS = ("default", "cpu", "gpu", "paper")
-MODELS = ("default", "cooce", "cooce-no-order", "cooce-frozen", "conve", "tucker")
+TRIPLE_MODELS = ("conve", "tucker")  # which read no sentence
+MODELS = ("default", "cooce", "cooce-no-order", "cooce-frozen", *TRIPLE_MODELS)
 LARGE = 1 << 30
 PAPER_METHODS = ("binc", "conve-mc", "conve-aug-mc", "tucker-mc", "tucker-aug-mc", "cooce-mc", "cooce-aug-mc")
 GRAPH_METHODS = (*PAPER_METHODS, "lin", "weeds")
@@ -66,6 +68,10 @@ class GraphSettings(Checked):
         **dict.fromkeys(["alpha", "threshold"], (0, 1)),
     }
     CHOICES: ClassVar = {"method": GRAPH_METHODS, "scope": ("local", "global"), "update": ("objective", "released")}
+
+    @property
+    def confirming(self) -> str:
+        return self.confirm or (CAREFUL_NLI if self.nli == DEFAULT_NLI else self.nli)
 
     @property
     def augments(self) -> bool:
@@ -120,7 +126,6 @@ class LinkSettings(Checked):
 
 
 _KINDS: dict[type, str] = {int: "a whole number", float: "a number", bool: "true or false", str: "text"}
-_BERT = "google-bert/bert-base-uncased"
 _FOR_MODEL: dict[str, dict[str, Any]] = {
     "default": {"width": 128, "dropout": 0.3, "rate": 2e-3, "epochs": 3},
     "cooce": {"negatives": 5_000, "rate": 1e-2, "epochs": 8},
@@ -129,8 +134,8 @@ _FOR_MODEL: dict[str, dict[str, Any]] = {
 }
 _FOR_PRESET: dict[str, dict[str, Any]] = {
     "cpu": {"tuned_layers": 1, "max_mentions": 400_000},
-    "gpu": {"encoder": _BERT, "fine_tune": True, "encoder_rate": 2e-5, "rate": 2e-3, "epochs": 4},
-    "paper": {"encoder": _BERT, "fine_tune": True, "window": 40, "encoder_rate": 1e-6, "rate": 1e-4}
+    "gpu": {"encoder": BERT, "fine_tune": True, "encoder_rate": 2e-5, "rate": 2e-3, "epochs": 4},
+    "paper": {"encoder": BERT, "fine_tune": True, "window": 40, "encoder_rate": 1e-6, "rate": 1e-4}
     | {"batch_size": 64, "negatives": 0, "epochs": 10, "patience": 10, "dropout": 0.1},
 }
 _ABLATIONS: dict[str, dict[str, Any]] = {"cooce-no-order": {"order_flag": False}, "cooce-frozen": {"fine_tune": False}}
@@ -144,6 +149,11 @@ def link_settings(model: str, preset: str, changes: Mapping[str, Any]) -> LinkSe
     if family in ("default", "cooce"):
         settings = settings.changed(_FOR_PRESET[preset])
     return settings.changed(changes).changed(_ABLATIONS.get(model, {}))
+
+
+def model_for(method: str) -> str | None:
+    """The link predictor that a method of building graphs walks with."""
+    return method.partition("-")[0] if method.endswith("-mc") else None
 
 
 def read_settings(path: Path, defaults: Checked | None = None) -> dict[str, Any]:

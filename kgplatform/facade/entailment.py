@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from kgplatform.core.errors import InputError
 from kgplatform.core.records import Reading, Skipped
 from kgplatform.core.settings import DEFAULT_NLI, GraphSettings
 from kgplatform.facade.project import READING, Place, Project
@@ -24,6 +25,12 @@ class Entailment(Project):
 
         return build_graphs(self._context, GraphSettings().changed(settings))
 
+    def use_graph(self, method: str) -> Run:
+        """Make a method's graph the one that answers questions. Building or importing another does not."""
+        from kgplatform.jobs.graphs import use_graph
+
+        return use_graph(self._context, method)
+
     def ask(self, subject: str, relation: str, object: str, limit: int = 20, nli: str | None = DEFAULT_NLI) -> Answers:
         """At most one part is "?". `limit` bounds the inferred answers; with `nli=None` they come unchecked."""
         from kgplatform.jobs.ask import ask
@@ -32,7 +39,10 @@ class Entailment(Project):
 
     def entails(self, premise: str, hypothesis: str, nli: str | None = None, graph: bool = True) -> Judgement:
         """Score whether one "argument, relation, argument" entails another. This works in an empty home."""
-        return self.entails_pairs([(premise, hypothesis)], nli, graph)[0]
+        [judgement] = self.entails_pairs([(premise, hypothesis)], nli, graph)
+        if judgement.error:
+            raise InputError(f"The pair is {judgement.error}.")
+        return judgement
 
     def entails_pairs(
         self,
@@ -43,9 +53,9 @@ class Entailment(Project):
         skipped: Skipped | None = None,
     ) -> list[Judgement]:
         """The same for many pairs, or for a table of `premise` and `hypothesis`, in their order."""
-        from kgplatform.jobs.entails import entails, pairs_in
+        from kgplatform.jobs.entails import entails
 
-        return entails(self._context, pairs_in(pairs, reading, skipped or Skipped()), nli, graph)
+        return entails(self._context, pairs, nli, graph, reading, skipped or Skipped())
 
     def show_graph(
         self,
@@ -63,7 +73,7 @@ class Entailment(Project):
     def ingest_graph(
         self, *paths: Place, reading: Reading = READING, section: str | None = None, threshold: float = 0.0
     ) -> Imported:
-        """Add `_sim.txt` files to the graph of the method `imported`, which then answers questions."""
+        """Add `_sim.txt` files to the graph of the method `imported`."""
         from kgplatform.jobs.sim_files import ingest_graph
 
         return ingest_graph(self._context, paths, reading, section, threshold)

@@ -5,8 +5,10 @@ from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
+from kgplatform.core.errors import InputError
 from kgplatform.core.knowledge import CONCEPTNET, PPDB, USER, Pair
 from kgplatform.core.nli_settings import knowledge_settings, nli_settings
+from kgplatform.core.pairs import Given
 from kgplatform.core.records import Reading, Skipped
 from kgplatform.facade.project import READING, Place, Project
 
@@ -66,21 +68,23 @@ class Knowledge(Project):
 
         return remove_rows(self._context, paths, reading)
 
-    def read_pairs(self, *paths: Place, reading: Reading = READING, skipped: Skipped | None = None) -> Iterator[Pair]:
-        """The premises and hypotheses of some tables. What is left out is counted in `skipped`."""
+    def read_pairs(self, *paths: Place, reading: Reading = READING, skipped: Skipped | None = None) -> Iterator[Given]:
+        """The premise and hypothesis of each row, with its `line` and `id`. A bad row has an `error`."""
         from kgplatform.jobs.lookup import pairs_in
 
-        return pairs_in(paths, reading, skipped or Skipped())
+        return pairs_in(self._context, paths, reading, skipped or Skipped())
 
-    def look_up(self, pairs: Iterable[Pair]) -> Iterator[tuple[Pair, list[Row]]]:
+    def look_up(self, pairs: Iterable[Pair]) -> Iterator[tuple[Given, list[Row]]]:
         """Each pair with the knowledge that links its premise to its hypothesis. No model is loaded."""
         from kgplatform.jobs.lookup import look_up, rows_of
 
-        return ((item.pair, rows_of(item.links)) for batch in look_up(self._context, pairs) for item in batch)
+        return ((pair, rows_of(item.links)) for batch in look_up(self._context, pairs) for pair, item in batch)
 
     def nli(self, premise: str, hypothesis: str, checkpoint: str | None = None) -> Inference:
         """Classify one pair. The model stays loaded between calls."""
         [inference] = self.nli_pairs([(premise, hypothesis)], checkpoint)
+        if inference.error:
+            raise InputError(f"The pair is {inference.error}.")
         return inference
 
     def nli_pairs(self, pairs: Iterable[Pair], checkpoint: str | None = None) -> Iterator[Inference]:
@@ -102,7 +106,7 @@ class Knowledge(Project):
         from kgplatform.jobs.train_knowledge import train_knowledge
 
         chosen = knowledge_settings(preset, settings)
-        data = training_data(self._context, NliFiles(paths, labels, reading), chosen.limit)
+        data = training_data(self._context, NliFiles(paths, labels, reading), chosen.limit, None)
         return train_knowledge(self._context, chosen, data.found if data else None)
 
     def train_nli(
@@ -118,7 +122,7 @@ class Knowledge(Project):
         from kgplatform.jobs.train_nli import train_nli
 
         chosen = nli_settings(preset, settings)
-        data = training_data(self._context, NliFiles(paths, labels, reading), chosen.limit)
+        data = training_data(self._context, NliFiles(paths, labels, reading), chosen.limit, chosen.checkpoint)
         return train_nli(self._context, preset, chosen, data)
 
     def evaluate_nli(self, *paths: Place, labels: Sequence[str] | None = None, reading: Reading = READING) -> NliReport:

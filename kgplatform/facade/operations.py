@@ -9,7 +9,7 @@ from kgplatform.facade.project import Place, Project
 if TYPE_CHECKING:
     import py2neo
 
-    from kgplatform.jobs.backup import Backup
+    from kgplatform.jobs.backup import Backup, Compacted
     from kgplatform.jobs.server import Browser, Server
     from kgplatform.jobs.status import Status
     from kgplatform.store.saved import SavedQuery
@@ -56,7 +56,7 @@ class Operations(Project):
         return browser(self._context, query)
 
     def backup(self, path: Place, overwrite: bool = False) -> Backup:
-        """Write the graph and the models to one file. The server is down for as long as that takes."""
+        """Write the graph and the models to one file. It holds no removed text."""
         from kgplatform.jobs.backup import backup
 
         return backup(self._context, Path(path), overwrite)
@@ -66,6 +66,12 @@ class Operations(Project):
         from kgplatform.jobs.backup import restore
 
         return restore(self._context, Path(path), replace)
+
+    def compact(self) -> Compacted:
+        """Rewrite the database and empty the models' caches, so that the home's files hold no removed text."""
+        from kgplatform.jobs.backup import compact
+
+        return compact(self._context)
 
     def py2neo(self) -> py2neo.Graph:
         """A connected py2neo Graph, for the classes of `kgplatform.ogm`. It is not read-only."""

@@ -20,18 +20,28 @@ class Texts(Project):
         self,
         *paths: Place,
         reading: Reading = READING,
-        pipeline: str = DEFAULT_PIPELINE,
+        pipeline: str | None = None,
         aliases: Place | None = None,
-        preset: str = "default",
+        sync: bool = False,
+        keep: bool = False,
+        replace: bool = False,
+        prefix_ids: bool = False,
+        preset: str | None = None,
         **settings: Any,
     ) -> Built:
-        """Ingest text, train, build the graphs and predict. What is up to date is not done again."""
+        """Ingest text, train, build the graphs and predict. What is up to date is not done again.
+
+        Each stage keeps the settings that it was last run with. A `preset` starts the link predictors' anew.
+        """
         from kgplatform.jobs.build import build
+        from kgplatform.jobs.ingest import ingest_text
+        from kgplatform.jobs.origins import Policy
 
         LinkSettings().changed(settings)  # a mistake should show now, and not after the parse
+        policy = Policy(sync, keep, replace)
         return build(
             self._context,
-            lambda: self.ingest_text(*paths, reading=reading, pipeline=pipeline, aliases=aliases),
+            lambda: ingest_text(self._context, paths, reading, pipeline, aliases, policy, prefix_ids),
             preset,
             settings,
         )
@@ -43,24 +53,45 @@ class Texts(Project):
         return demo(self._context, articles)
 
     def ingest_text(
-        self, *paths: Place, reading: Reading = READING, pipeline: str = DEFAULT_PIPELINE, aliases: Place | None = None
+        self,
+        *paths: Place,
+        reading: Reading = READING,
+        pipeline: str | None = None,
+        aliases: Place | None = None,
+        sync: bool = False,
+        keep: bool = False,
+        replace: bool = False,
+        prefix_ids: bool = False,
     ) -> Ingested:
-        """Add documents, or replace those whose ids are stored with other text. A repeat changes nothing."""
+        """Add documents, or replace those that the same file gave with other text. A repeat changes nothing.
+
+        Documents that a file or folder has lost need `sync`, which removes them, or `keep`. An id that another file
+        holds with other text needs `replace`, or `prefix_ids`, which keeps both. `pipeline` is by default the last.
+        """
         from kgplatform.jobs.ingest import ingest_text
+        from kgplatform.jobs.origins import Policy
 
-        return ingest_text(self._context, paths, reading, pipeline, aliases)
+        return ingest_text(self._context, paths, reading, pipeline, aliases, Policy(sync, keep, replace), prefix_ids)
 
-    def ingest_triples(self, *paths: Place, reading: Reading = READING, aliases: Place | None = None) -> Ingested:
+    def ingest_triples(
+        self,
+        *paths: Place,
+        reading: Reading = READING,
+        aliases: Place | None = None,
+        sync: bool = False,
+        keep: bool = False,
+    ) -> Ingested:
         """Add tables of subject, relation and object, or parsed NewsSpike. Each file is one document."""
         from kgplatform.jobs.ingest import ingest_triples
+        from kgplatform.jobs.origins import Policy
 
-        return ingest_triples(self._context, paths, reading, aliases)
+        return ingest_triples(self._context, paths, reading, aliases, Policy(sync, keep))
 
-    def remove(self, *ids: str) -> list[str]:
-        """Retract documents, and whatever only they supported."""
-        from kgplatform.jobs.ingest import remove
+    def remove(self, *names: Place) -> list[str]:
+        """Retract documents by id, or those of a file, a table or a folder, and whatever only they supported."""
+        from kgplatform.jobs.removal import remove
 
-        return remove(self._context, ids)
+        return remove(self._context, names)
 
     def extract(
         self,

@@ -8,10 +8,11 @@ from typing import Any
 
 from kgplatform.core.errors import NotTrainedError
 from kgplatform.core.progress import warn
-from kgplatform.core.settings import GraphSettings, PredictSettings
+from kgplatform.core.settings import IMPORTED, GraphSettings, PredictSettings, model_for
 from kgplatform.jobs.context import Context
 from kgplatform.jobs.ingest import Ingested
 from kgplatform.jobs.status import Status, status
+from kgplatform.store.runs import current_run
 
 
 @dataclass(frozen=True)
@@ -24,7 +25,8 @@ class Built:
     predictions: list[dict[str, Any]]
 
 
-def build(context: Context, ingest: Callable[[], Ingested], preset: str, changes: Mapping[str, Any]) -> Built:
+def build(context: Context, ingest: Callable[[], Ingested], preset: str | None, changes: Mapping[str, Any]) -> Built:
+    """Each stage keeps the settings of its current run, unless a preset or a change says otherwise."""
     seconds: dict[str, float] = {}
     untrained = None
 
@@ -40,17 +42,27 @@ def build(context: Context, ingest: Callable[[], Ingested], preset: str, changes
         # torch is loaded only now, so that its memory is not held beside the parsers'.
         from kgplatform.jobs import graphs, predict, train_links
 
+        graph, predicted = (current_run(context.store, kind) for kind in ("graphs", "predict"))
+        imported = graph and graph.method == IMPORTED
+        graphing = GraphSettings().changed(graph.settings if graph and not imported else {})
+        predicting = PredictSettings().changed({**predicted.settings, "match": None} if predicted else {})
+        needed = ("cooce", "default", model_for(graphing.method) or "cooce", predicting.model)
         try:
             with stage("train links"):
-                for model in ("cooce", "default"):
-                    train_links.train(context, model, train_links.settings_for(model, preset, changes))
+                for model in dict.fromkeys(needed):
+                    own = changes if model in needed[:2] else {}
+                    if not preset and (run := current_run(context.store, "links", model)):
+                        train_links.train(context, model, train_links.settings_of(run).changed(own))
+                    else:
+                        train_links.train(context, model, train_links.settings_for(model, preset or "default", own))
         except NotTrainedError as error:
             untrained = str(error)
             warn(f"Nothing was trained. {untrained}")
         else:
-            with stage("graphs build"):
-                graphs.build_graphs(context, GraphSettings())
+            if not imported:
+                with stage("graphs build"):
+                    graphs.build_graphs(context, graphing)
             with stage("predict"):
-                predict.predict(context, PredictSettings())
+                predict.predict(context, predicting)
     shown = (context.store.rows(f"answers.sample_{kind}") for kind in ("entailments", "predictions"))
     return Built(ingested, status(context), seconds, untrained, *shown)

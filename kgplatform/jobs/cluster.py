@@ -20,7 +20,13 @@ class Cluster(Workers):
         except ImportError:
             raise KgpError("--ray-address needs Ray: pip install 'kgplatform[ray]'.") from None
         try:
-            ray.init(address, ignore_reinit_error=True, log_to_driver=False, logging_level=logging.ERROR)
+            ray.init(
+                address,
+                ignore_reinit_error=True,
+                runtime_env={"env_vars": {"KGP_DEVICE": "cpu"}},
+                log_to_driver=False,
+                logging_level=logging.ERROR,
+            )
         except (ConnectionError, ValueError) as error:
             raise KgpError(f"Cannot reach a Ray cluster at {address}: {first_line(error)}") from error
         self._ray: Any = ray

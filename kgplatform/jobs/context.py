@@ -1,6 +1,7 @@
 """What every job works with."""
 
 import os
+import threading
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from functools import cached_property
@@ -26,17 +27,19 @@ class Context:
         self._corpus: tuple[int, Corpus] | None = None
         self._store: Connection | None = None
         self._writing = False
+        self._lock, self._reading_corpus = threading.RLock(), threading.Lock()
 
     @property
     def store(self) -> Connection:
         """After the server was lost, the next job connects anew, and starts it if it is the home's own."""
-        if self._store and self._store.lost and not self._writing:
-            self.close()
-        if not self._store:
-            from kgplatform.store.schema import open_store
+        with self._lock:
+            if self._store and self._store.lost and not self._writing:
+                self.close()
+            if not self._store:
+                from kgplatform.store.schema import open_store
 
-            self._store = open_store(self.home, self.progress)
-        return self._store
+                self._store = open_store(self.home, self.progress)
+            return self._store
 
     @property
     def has_store(self) -> bool:
@@ -61,11 +64,11 @@ class Context:
         from kgplatform.store.projection import settle
         from kgplatform.store.runs import revision
 
-        with self.writing() as store:
+        with self._reading_corpus, self.writing() as store:
             settle(store, self.progress)
             if not self._corpus or self._corpus[0] != revision(store):
                 self._corpus = (revision(store), read_corpus(store, self.progress))
-        return self._corpus[1]
+            return self._corpus[1]
 
     @contextmanager
     def writing(self) -> Iterator[Connection]:
@@ -84,7 +87,7 @@ class Context:
             yield store
 
     def close(self) -> None:
-        self._corpus = None
-        if self._store:
-            self._store.close()
-        self._store = None
+        with self._lock:
+            if self._store:
+                self._store.close()
+            self._corpus = self._store = None

@@ -1,16 +1,21 @@
 """Scoring the entailment of one triple by another."""
 
 from collections.abc import Callable, Iterable, Sequence
+from itertools import compress
 from pathlib import Path
 from typing import NamedTuple
 
+from kgplatform.core.pairs import Given
 from kgplatform.core.questions import Claim
 from kgplatform.core.records import UNTYPED, Reading, Skipped
+from kgplatform.core.settings import CAREFUL_NLI
 from kgplatform.jobs import judges
 from kgplatform.jobs.context import Context
 from kgplatform.jobs.graph_runs import stored_graph
-from kgplatform.loaders.entailments import Pair, parse_claim, read_pairs
+from kgplatform.loaders.entailments import MAX_CLAIM, parse_claim
 from kgplatform.loaders.files import sources
+from kgplatform.loaders.nli import read_pairs
+from kgplatform.models.classifier import fit, too_long
 from kgplatform.models.entailment.scorer import Scorer, Verdict
 from kgplatform.store.entailments import entity_types
 from kgplatform.store.runs import current_run
@@ -19,29 +24,48 @@ from kgplatform.store.runs import current_run
 class Judgement(NamedTuple):
     premise: str
     hypothesis: str
-    score: float
-    decided_by: str  # nli, graph, nearest, identity, negation, argument order or marker
-    nli: float  # the model's own probability
-    graph: float | None  # the edge's score, where the graph has both relations
-    through: str | None  # the edge between nearest known relations, where that decided
+    score: float | None = None  # None, like the next four, with an `error`
+    decided_by: str | None = None  # nli, graph, nearest, identity, negation, argument order or marker
+    nli: float | None = None  # the model's own probability
+    graph: float | None = None  # the edge's score, where the graph has both relations
+    through: str | None = None  # the edge between nearest known relations, where that decided
+    line: int | None = None  # in the table of pairs
+    id: str | None = None
+    error: str | None = None  # why the row has no score
 
 
-def entails(context: Context, pairs: Iterable[Pair], nli: str | None, graph: bool) -> list[Judgement]:
+def entails(
+    context: Context,
+    pairs: str | Path | Iterable[tuple[str, str]],
+    nli: str | None,
+    graph: bool,
+    reading: Reading,
+    skipped: Skipped,
+) -> list[Judgement]:
     """A row for each pair, in order. Every pair is checked before any is scored."""
-    given = list(pairs)
-    claims = [(parse_claim(a, context.lexicon, place), parse_claim(b, context.lexicon, place)) for a, b, place in given]
-    if not claims:
-        return []
-    scorer = Scorer(claims, judges.careful_judge(context, nli), judges.wording(context))
-    found = with_graph(context, scorer, claims) if graph else scorer.verdicts()
-    return [Judgement(pair.premise, pair.hypothesis, *verdict) for pair, verdict in zip(given, found, strict=True)]
-
-
-def pairs_in(given: str | Path | Iterable[tuple[str, str]], reading: Reading, skipped: Skipped) -> list[Pair]:
-    if not isinstance(given, str | Path):
-        return [Pair(premise, hypothesis, f"pair {i}") for i, (premise, hypothesis) in enumerate(given, 1)]
-    with sources([given], reading, skipped) as files:
-        return [pair for source in files for pair in read_pairs(source)]
+    if isinstance(pairs, str | Path):
+        with sources([pairs], reading, skipped, context.progress) as files:
+            rows = [(pair, file.place(pair.line or 0)) for file in files for pair in read_pairs(file, MAX_CLAIM)]
+    else:
+        rows = [(Given.of(pair), f"pair {i}") for i, pair in enumerate(pairs, 1)]
+    claims = {
+        i: (parse_claim(pair[0], context.lexicon, place), parse_claim(pair[1], context.lexicon, place))
+        for i, (pair, place) in enumerate(rows)
+        if not pair.error
+    }
+    found = [Judgement(*pair, line=pair.line, id=pair.id, error=pair.error) for pair, _ in rows]
+    judge = judges.judge(context, nli or CAREFUL_NLI)
+    for i in list(compress(claims, ~fit(judge.name, [(a.sentence, b.sentence) for a, b in claims.values()]))):
+        found[i] = found[i]._replace(error=too_long(judge.name))
+        del claims[i]
+    if refused := [place for (pair, place), row in zip(rows, found, strict=True) if row.error != pair.error]:
+        context.progress.warn(f"No score for {len(refused):,} pairs, such as {refused[0]}: {too_long(judge.name)}.")
+    if claims:
+        scorer = Scorer(list(claims.values()), judge, judges.wording(context))
+        verdicts = with_graph(context, scorer, list(claims.values())) if graph else scorer.verdicts()
+        for i, verdict in zip(claims, verdicts, strict=True):
+            found[i] = found[i]._replace(**verdict._asdict())
+    return found
 
 
 def with_graph(context: Context, scorer: Scorer, claims: Sequence[tuple[Claim, Claim]]) -> list[Verdict]:

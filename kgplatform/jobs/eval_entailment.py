@@ -13,7 +13,7 @@ from kgplatform.core.corpus import Array
 from kgplatform.core.predicates import from_predicate, to_predicate
 from kgplatform.core.questions import Claim, Labelled, Parse, Question, question_of
 from kgplatform.core.records import UNTYPED, Reading, Skipped
-from kgplatform.core.settings import PAPER_METHODS, GraphSettings
+from kgplatform.core.settings import CAREFUL_NLI, PAPER_METHODS, GraphSettings
 from kgplatform.evaluation import curves
 from kgplatform.evaluation.curves import Curve
 from kgplatform.evaluation.ranking import Estimate
@@ -99,7 +99,7 @@ def _graphs(context: Context, everything: bool, settings: GraphSettings) -> Iter
         run, own = runs.get(method), settings.changed({"method": method} if method in PAPER_METHODS else {})
         local, global_ = scores_of(context, run) if run else Scores(None, None)
         if everything and method in PAPER_METHODS:
-            local = local or local_scores(context, own, model_of(context, method), None)
+            local = local or local_scores(context, own, model_of(context, method, make_current=False), None)
             if not (global_ and run and run.settings["update"] == own.update):
                 global_ = global_scores(context, own, local)
         stored = stored_graph(context, run) if run and (run.settings.get("nli_budget") or not local) else None
@@ -121,7 +121,7 @@ class _Evaluation:
         self._add("rules", np.nan_to_num(self._ruled), ~np.isnan(self._ruled))
 
     def add_models(self, nli: str | None) -> None:
-        judge = judges.careful_judge(self._context, nli)
+        judge = judges.judge(self._context, nli or CAREFUL_NLI)
         scorer = Scorer(self._claims, judge, judges.wording(self._context))
         sentences = [(premise.sentence, hypothesis.sentence) for premise, hypothesis in self._claims]
         self.report.nli, self._nli = judge.name, expit(judge.odds(sentences, "Judging pairs")[:, 0].astype(float))

@@ -36,7 +36,10 @@ class LinkReport:
 
 
 def evaluate(context: Context, everything: bool, preset: str | None, changes: Mapping[str, Any]) -> LinkReport:
-    """Train what is lacking, with the default model's encoder, freezing and split, and score it on the test pairs."""
+    """Train what is lacking, with the default model's encoder, freezing and split, and score it on the test pairs.
+
+    What is trained here is kept, and does not become current.
+    """
     with context.writing():
         return _Evaluation(context, preset, changes).report(everything)
 
@@ -60,7 +63,7 @@ class _Evaluation:
             report.rows += self._paper_rows(report)
         else:
             report.rows.append(self._row("cooce", self._scorer("cooce", test)))
-        run = train_links.train(self._context, "default", self._settings("default"))
+        run = train_links.train(self._context, "default", self._settings("default"), make_current=False)
         saved, _, predictor = train_links.load(self._context, run)
         default = predictor.scorer(test, self._training)
         report.rows.append(self._row("default", default, by_relation=True))
@@ -95,12 +98,12 @@ class _Evaluation:
         run = current_run(self._context.store, "links", model)
         contextual = model not in ("conve", "tucker")
         if run and not self._preset and not self._changes and self._shared.items() <= run.settings.items():
-            return LinkSettings(**run.settings)
+            return train_links.settings_of(run)
         changes = {name: value for name, value in self._changes.items() if contextual or name in (*_SHARED, "epochs")}
         return train_links.settings_for(model, self._preset or "default", {**changes, **self._shared})
 
     def _scorer(self, model: str, examples: Array) -> Scorer:
-        run = train_links.train(self._context, model, self._settings(model))
+        run = train_links.train(self._context, model, self._settings(model), make_current=False)
         return train_links.load(self._context, run)[2].scorer(examples, self._training)
 
     def _row(self, model: str, scorer: Scorer, by_relation: bool = False, beta: float | None = None) -> LinkScores:

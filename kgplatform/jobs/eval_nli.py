@@ -9,15 +9,15 @@ import numpy as np
 
 from kgplatform.core.corpus import Array
 from kgplatform.core.knowledge import LABELS
+from kgplatform.core.progress import warn
 from kgplatform.core.records import Skipped
 from kgplatform.core.settings import DEFAULT_NLI
 from kgplatform.core.terms import Link, Spotter
 from kgplatform.evaluation.nli import Moved, Scores, moves, scores
 from kgplatform.jobs.context import Context
 from kgplatform.jobs.lookup import Row, rows_of
-from kgplatform.jobs.nli import UNTRAINED, load_model
+from kgplatform.jobs.nli import UNTRAINED, reasoner_of
 from kgplatform.jobs.nli_data import NliData, NliFiles, checkpoint_answers, read_data
-from kgplatform.models.nli.reasoner import Reasoner
 from kgplatform.store.runs import current_run
 
 WITHOUT, WITH = "no knowledge", "with knowledge"
@@ -60,10 +60,12 @@ class NliReport:
 
 
 def evaluate(context: Context, files: NliFiles) -> NliReport:
-    data, run = read_data(context, files), current_run(context.store, "nli")
+    run = current_run(context.store, "nli")
+    data = read_data(context, files, run.settings["checkpoint"] if run else DEFAULT_NLI)
     notes = ["Tables 2, 5 and 7 compare models that are trained for them: add --train FILE."]
     used: list[list[Link]] = [[] for _ in data.found]
-    if run and isinstance(reasoner := load_model(context.home.folder("runs") / run.id), Reasoner):
+    if run:
+        reasoner = reasoner_of(context, run)
         checkpoint, tuned = reasoner.model.checkpoint, reasoner.model.settings.fine_tune
         plain = checkpoint.probabilities if tuned else partial(checkpoint_answers, context, checkpoint)
         with context.progress.step("Classifying with knowledge"):
@@ -73,6 +75,7 @@ def evaluate(context: Context, files: NliFiles) -> NliReport:
     else:
         before = after = checkpoint_answers(context, DEFAULT_NLI, data.pairs).argmax(1)
         notes.insert(0, UNTRAINED.format(DEFAULT_NLI))
+        warn(notes[0])
     rows = [scores(WITHOUT, data.labels, before[None])]
     rows += [scores(WITH, data.labels, after[None], (WITHOUT, before[None]))] if run else []
     links = [item.links for item in data.found]

@@ -39,6 +39,12 @@ def keep(context: Context, run: Run, scores: Scores, edges: Iterable[Entailment]
     return run
 
 
+def told_if_unused(context: Context, run: Run) -> Run:
+    if not run.in_use:
+        context.progress.warn(f"Another graph answers questions, until you run `kgp graphs use {run.method}`.")
+    return run
+
+
 def scores_of(context: Context, run: Run) -> Scores:
     return Scores(*(Graph.load(path) if path.exists() else None for path in _paths(context, run)))
 

@@ -5,7 +5,7 @@ from scipy import sparse
 
 from kgplatform.core.corpus import Array
 from kgplatform.core.errors import NotTrainedError
-from kgplatform.core.settings import GraphSettings, LinkSettings
+from kgplatform.core.settings import GraphSettings, LinkSettings, model_for
 from kgplatform.jobs import train_links
 from kgplatform.jobs.context import Context
 from kgplatform.models.entailment.chain import MENTION_LINKS, markov_chain
@@ -26,13 +26,12 @@ _CHAIN = Penalties(5e-5, 1.5, 0.3)
 _LEAST_WALK = 1e-4
 
 
-def model_of(context: Context, method: str) -> Run | None:
+def model_of(context: Context, method: str, make_current: bool = True) -> Run | None:
     """The link predictor that a method needs, trained now if there is none."""
-    if not method.endswith("-mc"):
+    if not (name := model_for(method)):
         return None
-    name = method.partition("-")[0]
     run = current_run(context.store, "links", name)
-    return run or train_links.train(context, name, train_links.settings_for(name, "default", {}))
+    return run or train_links.train(context, name, train_links.settings_for(name, "default", {}), make_current)
 
 
 def local_scores(context: Context, settings: GraphSettings, model: Run | None, chosen: Array | None) -> Graph:

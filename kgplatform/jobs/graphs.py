@@ -1,17 +1,17 @@
 """Building entailment graphs."""
 
 from collections.abc import Iterator
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from uuid import uuid4
 
 import numpy as np
 
 from kgplatform.core.corpus import Array
 from kgplatform.core.records import Entailment
-from kgplatform.core.settings import DEFAULT_NLI, GraphSettings
+from kgplatform.core.settings import DEFAULT_ENCODER, GraphSettings
 from kgplatform.jobs import judges
 from kgplatform.jobs.context import Context
-from kgplatform.jobs.graph_runs import Scores, keep
+from kgplatform.jobs.graph_runs import Scores, keep, told_if_unused
 from kgplatform.jobs.graph_scores import global_scores, local_scores, model_of
 from kgplatform.models.entailment.edges import best_edges
 from kgplatform.models.entailment.graph import Graph
@@ -19,8 +19,9 @@ from kgplatform.models.entailment.proposals import Proposer
 from kgplatform.models.entailment.rescoring import Reader, Rescorer
 from kgplatform.models.entailment.vocabulary import Vocabulary
 from kgplatform.models.links.labels import pair_ids
+from kgplatform.models.pretrained import fingerprint
 from kgplatform.store import edges
-from kgplatform.store.entailments import read_examples
+from kgplatform.store.entailments import graph_run, read_examples
 from kgplatform.store.runs import Run, current_run, recorded, revision
 
 
@@ -30,16 +31,27 @@ def build_graphs(context: Context, settings: GraphSettings) -> Run:
         model = model_of(context, settings.method)
         parents = [model.id] if model else []
         run = Run(f"graphs-{uuid4().hex[:12]}", "graphs", settings.method, asdict(settings), revision(store), parents)
+        run.models = (
+            [*map(fingerprint, (settings.nli, settings.confirming, DEFAULT_ENCODER))] if settings.nli_budget else []
+        )
         if (same := current_run(store, "graphs", settings.method)) and same.repeats(run):
             context.progress.note("The entailment graphs are up to date.")
-            with recorded(store, same):  # of several methods, the one built last answers questions
-                return same
+            with recorded(store, same):  # which closes an unfinished run of this method
+                pass
+            return told_if_unused(context, same)
         local = local_scores(context, settings, model, selected_pairs(selection) if selection else None)
         scores = Scores(local, global_scores(context, settings, local) if settings.scope == "global" else None)
         graph = scores.global_ or local
         run.metrics = {"relations": len(graph.labels.relations)}
         found = _rescored(context, graph, settings) if settings.nli_budget else best_edges(graph, settings.threshold)
-        return keep(context, run, scores, found)
+        return told_if_unused(context, keep(context, run, scores, found))
+
+
+def use_graph(context: Context, method: str) -> Run:
+    with context.writing() as store:
+        run = graph_run(store, method)
+        store.value("runs.use", method=method)
+    return replace(run, in_use=True)
 
 
 def selected_pairs(selection: edges.Selection) -> Array:
@@ -48,12 +60,11 @@ def selected_pairs(selection: edges.Selection) -> Array:
 
 def _rescored(context: Context, graph: Graph, settings: GraphSettings) -> Iterator[Entailment]:
     vocabulary, wording = Vocabulary(context.corpus()), judges.wording(context)
-    confirm = settings.confirm or (None if settings.nli == DEFAULT_NLI else settings.nli)
     rescorer = Rescorer(
         vocabulary,
         Proposer(vocabulary, graph, settings.threshold, judges.embedder(context), wording),
         judges.reader(context, settings.nli),
-        Reader(judges.careful_judge(context, confirm), wording),
+        Reader(judges.judge(context, settings.confirming), wording),
         lambda ids: read_examples(context.store, ids),
     )
     return (edge for edge in rescorer.edges(settings.nli_budget) if edge.score >= settings.threshold)

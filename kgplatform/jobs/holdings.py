@@ -1,5 +1,6 @@
 """What is stated of an entity, by relation. A hub has so many facts that this is kept between questions."""
 
+import threading
 from collections import defaultdict
 from functools import lru_cache
 from typing import NamedTuple
@@ -16,6 +17,7 @@ _HUB = 300  # relations
 _HUBS_KEPT = 200
 _WORTH_A_SCAN = 25_000  # facts
 _normal_form = lru_cache(maxsize=1 << 17)(normal_form)
+_lock = threading.Lock()
 _hubs: dict[tuple[Connection, tuple[int, bool], Side], Holdings] = {}
 
 
@@ -37,11 +39,12 @@ def holdings(store: Connection, side: Side, lexicon: Lexicon, needed: str | None
 
 def _whole(store: Connection, state: tuple[int, bool], side: Side, lexicon: Lexicon) -> Holdings:
     key = (store, state, side)
-    found = _hubs.pop(key, None) or _read(store, side, lexicon, None)
+    found = _hubs.get(key) or _read(store, side, lexicon, None)
     if len(found.facts) >= _HUB:
-        _hubs[key] = found
-        if len(_hubs) > _HUBS_KEPT:
-            del _hubs[next(iter(_hubs))]
+        with _lock:
+            _hubs[key] = _hubs.pop(key, found)  # which makes it the newest
+            if len(_hubs) > _HUBS_KEPT:
+                del _hubs[next(iter(_hubs))]
     return found
 
 

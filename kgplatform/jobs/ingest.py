@@ -1,26 +1,31 @@
-"""Loading text and triples, and removing documents."""
+"""Loading text and triples."""
 
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from functools import cache
 from itertools import chain, islice, pairwise
 from pathlib import Path
 
 from kgplatform.core.errors import InputError
-from kgplatform.core.files import sha256_of
-from kgplatform.core.ids import content_digest
+from kgplatform.core.files import sha256_of, storable
+from kgplatform.core.ids import content_digest, content_id
 from kgplatform.core.memory import rare_collection
 from kgplatform.core.progress import Advance
 from kgplatform.core.records import Document, Part, Reading, Skipped
+from kgplatform.core.settings import DEFAULT_PIPELINE
 from kgplatform.core.streams import batches, prefetched
 from kgplatform.jobs.context import Context
-from kgplatform.jobs.parsing import Section, parse, sections_of
-from kgplatform.loaders.documents import count_characters, read_documents
+from kgplatform.jobs.origins import Changes, Policy, Record, Survey, reconcile
+from kgplatform.jobs.parsing import Section, digest_of, parse, sections_of
+from kgplatform.jobs.removal import forget
+from kgplatform.loaders.documents import read_documents
 from kgplatform.loaders.files import STDIN, Source, sources
 from kgplatform.loaders.tables import estimate_rows
-from kgplatform.loaders.triples import read_aliases, read_triples
+from kgplatform.loaders.triples import READER, read_aliases, read_triples
 from kgplatform.store import documents, projection
+from kgplatform.store.origins import delete_origins, write_origins
 from kgplatform.store.unfinished import loading
 
 BATCH_SENTENCES = 12_000
@@ -35,6 +40,8 @@ class Ingested:
     read: int = 0
     unchanged: int = 0  # documents that were stored already
     replaced: int = 0  # stored documents of which this is another version
+    removed: int = 0  # documents that their files had lost
+    kept: int = 0  # such documents that stay
     sentences: int = 0
     mentions: int = 0
     skipped: Skipped = field(default_factory=Skipped)  # records, and their dates
@@ -42,11 +49,27 @@ class Ingested:
 
 
 def ingest_text(
-    context: Context, paths: Sequence[str | Path], reading: Reading, pipeline: str, aliases: str | Path | None
+    context: Context,
+    paths: Sequence[str | Path],
+    reading: Reading,
+    pipeline: str | None,
+    aliases: str | Path | None,
+    policy: Policy,
+    prefix_ids: bool,
 ) -> Ingested:
-    report = Ingested()
-    with sources(paths, reading, report.skipped) as files:
-        ingest_documents(context, read_documents(files), pipeline, aliases, report, count_characters(files), paths)
+    report, sizes = Ingested(), dict[str, int]()
+    with sources(paths, reading, report.skipped, context.progress) as files, context.writing() as store:
+        chosen = pipeline or store.value("store.marker").get("pipeline", DEFAULT_PIPELINE)
+
+        def records(source: Source) -> Iterator[Record]:
+            for document in read_documents([source], prefix_ids):
+                sizes[document.id] = len(document.text)
+                yield Record(document.id, content_id(document.text), digest_of(document, chosen))
+
+        changes = _placed(context, Survey.of("text", files, records), policy)
+        found = read_documents(files[::-1] if changes.contested else files, prefix_ids)  # of which the first counts
+        ingest_documents(context, found, chosen, aliases, report, sum(sizes.values()), paths, changes)
+        store.value("store.pipeline", pipeline=chosen)
     return report
 
 
@@ -58,10 +81,11 @@ def ingest_documents(
     report: Ingested,
     characters: int | None = None,
     paths: Sequence[str | Path] = (),
+    changes: Changes | None = None,
 ) -> None:
     """`characters` is the total for the bar, and `paths` are what `status` names until the ingest is complete."""
     with (
-        _storing(context, paths, aliases, report) as write,
+        _storing(context, paths, aliases, changes or Changes(), report) as write,
         context.progress.step("Parsing", characters, "characters") as advance,
     ):
         todo = _unstored(context, iter(found), pipeline, report, advance)
@@ -69,36 +93,27 @@ def ingest_documents(
 
 
 def ingest_triples(
-    context: Context, paths: Sequence[str | Path], reading: Reading, aliases: str | Path | None
+    context: Context, paths: Sequence[str | Path], reading: Reading, aliases: str | Path | None, policy: Policy
 ) -> Ingested:
     report = Ingested()
-    with (
-        sources(paths, reading, report.skipped) as files,
-        _storing(context, paths, aliases, report) as write,
-        context.progress.step("Loading triples", sum(map(estimate_rows, files)), "rows") as advance,
-    ):
-        write(part for file in files for part in _triple_parts(context, file, report, advance))
+    with sources(paths, reading, report.skipped, context.progress) as files, context.writing():
+        survey = Survey.of("triples", files, lambda source: [_triples_record(source)])
+        with (
+            _storing(context, paths, aliases, _placed(context, survey, policy), report) as write,
+            context.progress.step("Loading triples", sum(map(estimate_rows, files)), "rows") as advance,
+        ):
+            write(part for file in files for part in _triple_parts(context, file, report, advance))
     return report
 
 
-def remove(context: Context, ids: Sequence[str]) -> list[str]:
-    """Retract documents, each named by its id or the path of its file. If one is unknown, none is removed."""
-    with context.writing() as store:
-        paths = {id_: str(Path(id_).resolve()) for id_ in ids}
-        stored = documents.stored_documents(store, [*ids, *paths.values()])
-        if unknown := [id_ for id_ in ids if id_ not in stored and paths[id_] not in stored]:
-            projection.settle(store)  # this may be a second try at a removal that was interrupted
-            raise InputError(f"No document has the id {', '.join(unknown)}. Nothing was removed.")
-        found = list(dict.fromkeys(id_ if id_ in stored else paths[id_] for id_ in ids))
-        with context.progress.step("Removing", sum(stored[id_].sentences for id_ in found), "sentences") as advance:
-            documents.delete_documents(store, found, advance)
-        projection.settle(store, context.progress)
-    return found
+def _placed(context: Context, survey: Survey, policy: Policy) -> Changes:
+    with context.progress.step("Comparing with the store"), rare_collection():
+        return reconcile(context.store, survey, policy)
 
 
 @contextmanager
 def _storing(
-    context: Context, paths: Sequence[str | Path], aliases: str | Path | None, report: Ingested
+    context: Context, paths: Sequence[str | Path], aliases: str | Path | None, changes: Changes, report: Ingested
 ) -> Iterator[Callable[[Iterator[Part]], None]]:
     """Yield a function that stores parts. When the block ends, entities and facts are brought up to date."""
     with context.writing() as store, loading(store, paths) as begin, rare_collection():
@@ -107,9 +122,16 @@ def _storing(
                 projection.set_aliases(store, [row for file in files for row in read_aliases(file)])
         resolver = projection.stored_resolver(store)
 
+        @cache
+        def place() -> None:
+            """Not before there is something to store, so that a command that fails at once has changed nothing."""
+            write_origins(store, changes.written.values())
+            delete_origins(store, changes.dropped)
+
         def write(parts: Iterator[Part]) -> None:
             for batch in _batches(parts, report):
                 begin()
+                place()
                 documents.write_parts(store, batch, resolver)
 
         try:
@@ -117,9 +139,14 @@ def _storing(
         except InputError:
             projection.settle(store, context.progress)  # what was stored before the bad file is kept, and is made whole
             raise
+        if report.read:
+            place()
+            report.removed, report.kept = len(forget(context, changes.lost)) if changes.lost else 0, changes.kept
         projection.settle(store, context.progress)
     if not report.read:
         raise InputError(f"Nothing could be read: {report.skipped.summary()}.")
+    for note in changes.notes:
+        context.progress.warn(note)
 
 
 def _batches(parts: Iterator[Part], report: Ingested) -> Iterator[list[Part]]:
@@ -163,16 +190,20 @@ def _some(found: Iterator[Document]) -> Iterator[Document]:
             return
 
 
-def _triple_parts(context: Context, source: Source, report: Ingested, advance: Advance) -> Iterator[Part]:
+def _triples_record(source: Source) -> Record:
     """A file of triples is one document, which a changed file replaces."""
-    digest = content_digest(sha256_of(source.path), source.reading)
-    document = Document(
-        digest if source.name == STDIN else str(source.path.resolve()), "", source=Path(source.name).name
-    )
+    content = content_digest(sha256_of(source.path), source.reading)
+    id_ = content if source.name == STDIN else storable(source.path.resolve())
+    return Record(id_, content_id(content), content_digest(content, READER))
+
+
+def _triple_parts(context: Context, source: Source, report: Ingested, advance: Advance) -> Iterator[Part]:
+    id_, _, digest = _triples_record(source)
+    document = Document(id_, "", source=storable(Path(Path(source.name).name)))
     state = documents.stored_documents(context.store, [document.id]).get(document.id)
     done = state.parts if state and state.digest == digest else 0
     if state and not done:  # read the new version through before the old one is given up
-        for _ in read_triples(Source(source.path, source.name, source.reading), lambda: context.lexicon):
+        for _ in read_triples(source.quietly(), lambda: context.lexicon):
             pass
         report.replaced += 1
     rows = read_triples(source, lambda: context.lexicon)

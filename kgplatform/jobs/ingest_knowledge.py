@@ -1,6 +1,5 @@
 """Loading lexical knowledge into Concept nodes and RELATED edges."""
 
-import csv
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -9,14 +8,13 @@ from itertools import chain
 from pathlib import Path
 
 from kgplatform.core.errors import InputError
-from kgplatform.core.files import replacing
 from kgplatform.core.knowledge import RELATIONS, USER, WORDNET, Fact, Sense
 from kgplatform.core.memory import rare_collection
 from kgplatform.core.records import Reading, Skipped
 from kgplatform.jobs.context import Context
 from kgplatform.loaders.assertions import Assertion, facts_of, read_knowledge
 from kgplatform.loaders.files import Source, sources
-from kgplatform.loaders.polarity import DEFAULT_POLARITY, Polarity
+from kgplatform.loaders.polarity import DEFAULT_POLARITY, Polarity, keep_polarity, own_polarity
 from kgplatform.loaders.resources import nltk_data
 from kgplatform.loaders.wordnet import read_wordnets
 from kgplatform.store.knowledge import remove_facts, size, write_facts, write_senses
@@ -78,9 +76,7 @@ def remove_rows(context: Context, paths: Places, reading: Reading) -> Loaded:
 
 def polarity_of(context: Context) -> Polarity:
     """The table that the home was last given, or else the default."""
-    own = _own_polarity(context)
-    path = own if own.exists() else DEFAULT_POLARITY
-    return Polarity(Source(path, str(path)))
+    return own_polarity(context.home) or Polarity(Source(DEFAULT_POLARITY, DEFAULT_POLARITY.name))
 
 
 @contextmanager
@@ -94,12 +90,7 @@ def _polarity(context: Context, path: str | Path | None) -> Iterator[Polarity]:
             raise InputError(f"--polarity takes one table, and {path} is a folder.")
         table = Polarity(files[0])
     yield table
-    with replacing(_own_polarity(context)) as scratch, scratch.open("w", encoding="utf-8", newline="") as file:
-        csv.writer(file).writerows([("source", "relation", "polarity"), *table.rules])
-
-
-def _own_polarity(context: Context) -> Path:
-    return context.home.folder("runs") / "polarity.csv"
+    keep_polarity(context.home, table)
 
 
 def _store(

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from kgplatform.core.errors import InputError
 from kgplatform.core.knowledge import ENTAILS, USER, WORDNET, Fact, Pair
 from kgplatform.core.memory import rare_collection
+from kgplatform.core.pairs import Given
 from kgplatform.core.records import Reading, Skipped
 from kgplatform.core.streams import batches
 from kgplatform.core.taxonomy import Partners, Taxonomy
@@ -50,23 +51,24 @@ def rows_of(links: Sequence[Link], used: Sequence[Link] = ()) -> list[Row]:
     return [Row(*link.fact[:7], "premise" if link.forward else "hypothesis", given) for link, given in marked.items()]
 
 
-def pairs_in(paths: Iterable[str | Path], reading: Reading, skipped: Skipped) -> Iterator[Pair]:
-    with sources(paths, reading, skipped) as files:
+def pairs_in(context: Context, paths: Iterable[str | Path], reading: Reading, skipped: Skipped) -> Iterator[Given]:
+    with sources(paths, reading, skipped, context.progress) as files:
         yield from chain.from_iterable(map(read_pairs, files))
 
 
-def look_up(context: Context, pairs: Iterable[Pair]) -> Iterator[list[Found]]:
+def look_up(context: Context, pairs: Iterable[Pair]) -> Iterator[list[tuple[Given, Found]]]:
     """A batch at a time, in order. Nothing is kept between calls, so a row counts from the moment that it is stored."""
-    for batch in batches(pairs):
-        if not all(text.strip() and len(text) <= MAX_SENTENCE and is_text(text) for pair in batch for text in pair):
+    for batch in batches(map(Given.of, pairs)):
+        texts = (text for pair in batch if not pair.error for text in pair)
+        if not all(text.strip() and len(text) <= MAX_SENTENCE and is_text(text) for text in texts):
             raise InputError(f"A premise or hypothesis must be text of 1 to {MAX_SENTENCE:,} characters.")
         with context.progress.step("Looking up knowledge"), rare_collection():
-            found = _look_up(context, batch)
-        yield found
+            found = _look_up(context, [("", "") if pair.error else pair for pair in batch])
+        yield list(zip(batch, found, strict=True))
 
 
 def look_up_all(context: Context, pairs: Iterable[Pair]) -> list[Found]:
-    return list(chain.from_iterable(look_up(context, pairs)))
+    return [found for batch in look_up(context, pairs) for _, found in batch]
 
 
 def _look_up(context: Context, pairs: Sequence[Pair]) -> list[Found]:

@@ -1,18 +1,20 @@
 """Classifying sentence pairs, with the knowledge that is stored at that moment."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
-from functools import cache, lru_cache
-from pathlib import Path
+from dataclasses import dataclass, replace
+from functools import cache
 
 from kgplatform.core.knowledge import LABELS, Pair
 from kgplatform.core.settings import DEFAULT_NLI
+from kgplatform.core.streams import batches
 from kgplatform.core.terms import Found, Link, Spotter
 from kgplatform.jobs.context import Context
 from kgplatform.jobs.lookup import Row, look_up, rows_of
+from kgplatform.models.classifier import fit, too_long
 from kgplatform.models.nli.checkpoint import Checkpoint
 from kgplatform.models.nli.reasoner import Reasoner, Verdicts
-from kgplatform.store.runs import current_run
+from kgplatform.models.pretrained import held
+from kgplatform.store.runs import Run, current_run
 
 UNTRAINED = "No NLI model is trained, so the checkpoint {} answers alone. `kgp train nli` makes it use knowledge."
 _SHARD = 1_000  # pairs between two steps of the bar
@@ -22,38 +24,47 @@ _SHARD = 1_000  # pairs between two steps of the bar
 class Inference:
     premise: str
     hypothesis: str
-    label: str
+    label: str | None  # None with an `error`
     probabilities: dict[str, float]
     knowledge: list[Row]  # all that was found, with what was used first
     without_knowledge: str | None  # the checkpoint's own label, unless the model reads every link in its one pass
     model: str  # the run's id, or the name of a checkpoint that answered alone
+    line: int | None = None  # in the table of pairs
+    id: str | None = None
+    error: str | None = None  # why the row has no label
 
 
 def classify(context: Context, pairs: Iterable[Pair], checkpoint: str | None = None) -> Iterator[Inference]:
     """In the given order. A named checkpoint answers alone, and so does the default one if nothing is trained."""
     run = None if checkpoint or not context.has_store else current_run(context.store, "nli")
-    name = run.id if run else checkpoint or DEFAULT_NLI
+    base = run.settings["checkpoint"] if run else checkpoint or DEFAULT_NLI
+    name = run.id if run else base
     if not (run or checkpoint):
-        context.progress.note(UNTRAINED.format(name))
+        context.progress.warn(UNTRAINED.format(name))
     spotter = cache(lambda: Spotter(context.lexicon))
-    for found in look_up(context, pairs):
-        model = load_model(context.home.folder("runs") / run.id if run else name)
-        _note_long(context, model.model.checkpoint if isinstance(model, Reasoner) else model, found)
-        order = sorted(range(len(found)), key=lambda i: len(found[i].premise.text) + len(found[i].hypothesis.text))
+    for batch in look_up(context, pairs):
+        found = [item for _, item in batch]
+        model = reasoner_of(context, run) if run else held(Checkpoint, name)
+        fits = fit(base, [item.pair for item in found])
+        given = [pair if whole else pair.refused(too_long(base)) for (pair, _), whole in zip(batch, fits, strict=True)]
+        if not fits.all():
+            context.progress.warn(f"No label for {(~fits).sum():,} pairs: {too_long(base)}.")
+        order = sorted((i for i, pair in enumerate(given) if not pair.error), key=lambda i: sum(map(len, given[i])))
         answers: dict[int, Inference] = {}
-        with context.progress.step("Classifying", len(found), "pairs") as advance:
-            for start in range(0, len(order), _SHARD):
-                some = [found[i] for i in order[start : start + _SHARD]]
+        with context.progress.step("Classifying", len(order), "pairs") as advance:
+            for shard in batches(order, _SHARD):
+                some = [found[i] for i in shard]
                 verdicts = model.judge(some, spotter) if isinstance(model, Reasoner) else _alone(model, some)
-                answers |= zip(order[start : start + _SHARD], _inferences(some, verdicts, name), strict=True)
+                answers |= zip(shard, _inferences(some, verdicts, name), strict=True)
                 advance(len(some))
-        yield from (answers[i] for i in range(len(found)))
+        for i, pair in enumerate(given):
+            answer = answers.get(i) or Inference(*pair, None, {}, [], None, name)
+            yield replace(answer, line=pair.line, id=pair.id, error=pair.error)
 
 
-@lru_cache(maxsize=1)
-def load_model(place: Path | str) -> Reasoner | Checkpoint:
-    """A run's folder, which never changes once it is complete, or a checkpoint's name."""
-    return Reasoner.load(place) if isinstance(place, Path) else Checkpoint(place)
+def reasoner_of(context: Context, run: Run) -> Reasoner:
+    """A run's folder never changes once it is complete."""
+    return held(Reasoner.load, context.home.folder("runs") / run.id)
 
 
 def _alone(checkpoint: Checkpoint, found: Sequence[Found]) -> Verdicts:
@@ -71,9 +82,3 @@ def _inferences(found: Sequence[Found], verdicts: Verdicts, model: str) -> Itera
             None if verdicts.plain is None else LABELS[verdicts.plain[i].argmax()],
             model,
         )
-
-
-def _note_long(context: Context, checkpoint: Checkpoint, found: Sequence[Found]) -> None:
-    long = [item.pair for item in found if sum(map(len, item.pair)) > checkpoint.longest]
-    if cut := sum(len(encoding) == checkpoint.longest for encoding in checkpoint.encode(long)):
-        context.progress.note(f"{cut:,} pairs were cut to the {checkpoint.longest} sub-words that the model reads.")

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from itertools import permutations
+from itertools import compress, permutations
 from pathlib import Path
 
 import numpy as np
@@ -19,8 +19,9 @@ from kgplatform.jobs.lookup import look_up_all
 from kgplatform.loaders.files import sources
 from kgplatform.loaders.nli import read_labelled
 from kgplatform.models.cache import cached_rows
+from kgplatform.models.classifier import fit, too_long
 from kgplatform.models.nli.checkpoint import Checkpoint
-from kgplatform.models.pretrained import fingerprint
+from kgplatform.models.pretrained import fingerprint, held
 
 _PROBES = 40  # pairs of each number
 _AGREEMENT = 0.65  # of each number's pairs, for it to mean a label
@@ -45,13 +46,16 @@ class NliData:
         return [item.pair for item in self.found]
 
 
-def read_data(context: Context, files: NliFiles, most: int = 0) -> NliData:
-    """The pairs with their knowledge; at most so many, drawn at random, unless that is 0."""
+def read_data(context: Context, files: NliFiles, checkpoint: str | None, most: int = 0) -> NliData:
+    """The pairs that the checkpoint can read, with their knowledge; at most so many, at random, unless that is 0."""
     skipped = Skipped()
     rows: list[tuple[Pair, str]] = []
-    with sources(files.paths, files.reading, skipped) as opened:
+    with sources(files.paths, files.reading, skipped, context.progress) as opened:
         for file in opened:
             given = list(read_labelled(file, files.labels))
+            if checkpoint and not (fits := fit(checkpoint, [pair for pair, _ in given])).all():
+                skipped.add(f"a pair that is {too_long(checkpoint)}", file.name, int((~fits).sum()))
+                given = list(compress(given, fits))
             meanings = _meanings(context, file.name, [row for row in given if row[1] not in LABELS])
             rows += [(pair, meanings.get(label, label)) for pair, label in given]
     if not rows:
@@ -62,13 +66,8 @@ def read_data(context: Context, files: NliFiles, most: int = 0) -> NliData:
     return NliData(look_up_all(context, (pair for pair, _ in rows)), labels, skipped)
 
 
-def training_data(context: Context, files: NliFiles, most: int) -> NliData | None:
-    if not files.paths:
-        return None
-    data = read_data(context, files, most)
-    for line in data.skipped.lines():
-        context.progress.note(f"Skipped {line}")
-    return data
+def training_data(context: Context, files: NliFiles, most: int, checkpoint: str | None) -> NliData | None:
+    return read_data(context, files, checkpoint, most) if files.paths else None
 
 
 def checkpoint_answers(context: Context, checkpoint: Checkpoint | str, pairs: Sequence[Pair]) -> Array:
@@ -77,12 +76,12 @@ def checkpoint_answers(context: Context, checkpoint: Checkpoint | str, pairs: Se
 
     def compute(some: Array) -> Array:
         nonlocal checkpoint
-        checkpoint = Checkpoint(name) if isinstance(checkpoint, str) else checkpoint
+        checkpoint = held(Checkpoint, name) if isinstance(checkpoint, str) else checkpoint
         return checkpoint.probabilities([pairs[i] for i in some])
 
     keys = np.array([content_id(*pair) for pair in pairs], np.int64)
     lengths = np.array([len(premise) + len(hypothesis) for premise, hypothesis in pairs])
-    folder = context.home.folder("cache") / "nli-labels" / fingerprint(name)
+    folder = context.home.model_cache() / fingerprint(name) / "labels"
     return cached_rows(folder, keys, compute, context.progress, "Classifying", 500, lengths).astype(np.float32)
 
 
@@ -91,6 +90,7 @@ def _meanings(context: Context, name: str, rows: list[tuple[Pair, str]]) -> dict
     if not rows:
         return {}
     probes = {number: [pair for pair, label in rows if label == number][:_PROBES] for number in "012"}
+    probes = {number: list(compress(pairs, fit(DEFAULT_NLI, pairs))) for number, pairs in probes.items()}
     if all(len(pairs) >= _FEWEST_PROBES for pairs in probes.values()):
         answers = checkpoint_answers(context, DEFAULT_NLI, [pair for pairs in probes.values() for pair in pairs])
         votes = np.split(answers.argmax(1), np.cumsum([len(pairs) for pairs in probes.values()])[:-1])
@@ -98,7 +98,7 @@ def _meanings(context: Context, name: str, rows: list[tuple[Pair, str]]) -> dict
             if all((some == label).mean() >= _AGREEMENT for some, label in zip(votes, order, strict=True)):
                 meanings = {number: LABELS[label] for number, label in zip(probes, order, strict=True)}
                 told = ", ".join(f"{number} is {label}" for number, label in meanings.items())
-                context.progress.note(f"{name} numbers its labels. By a sample of its pairs, {told}.")
+                context.progress.warn(f"{name} numbers its labels. By a sample of its pairs, {told}.")
                 return meanings
     raise InputError(
         f"{name} numbers its labels, and its pairs do not show what the numbers mean. "

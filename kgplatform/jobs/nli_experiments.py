@@ -32,7 +32,12 @@ def experiments(context: Context, dev: NliFiles, train: NliFiles, settings: NliS
     """The two baselines and PC get every seed; the other models get the first."""
     if seeds < 1:
         raise InputError("At least one seed is needed.")
-    bench = _Bench(context, read_data(context, train, settings.limit), read_data(context, dev), settings)
+    bench = _Bench(
+        context,
+        read_data(context, train, settings.checkpoint, settings.limit),
+        read_data(context, dev, settings.checkpoint),
+        settings,
+    )
     notes = _gaps(bench.training)
     gold = bench.dev.labels
     plain, ernie, pc = (bench.predictions(seeds, knowledge=kind) for kind in ("none", "transe", "pairs"))

@@ -7,7 +7,7 @@ import sys
 import threading
 import time
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import BrokenExecutor
+from concurrent.futures import BrokenExecutor, Future
 from functools import cache, partial
 from itertools import chain, islice, tee
 from pathlib import Path
@@ -35,9 +35,13 @@ _ONE_THREAD = dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM
 type Section = tuple[Part, str]  # a part with no sentences yet, and its text
 
 
+def digest_of(document: Document, pipeline: str) -> str:
+    """Of a document and of how it is read. A stored one with the same digest is not parsed again."""
+    return content_digest(document.text, document.title, document.source, document.date, pipeline, RULES)
+
+
 def sections_of(document: Document, pipeline: str) -> list[Section]:
-    texts = sections(document.text)
-    digest = content_digest(document.text, document.title, document.source, document.date, pipeline, RULES)
+    texts, digest = sections(document.text), digest_of(document, pipeline)
     header = document._replace(text="")
     return [(Part(header, digest, i, i == len(texts) - 1, []), text) for i, text in enumerate(texts)]
 
@@ -68,21 +72,32 @@ class _Cores(Workers):
     """Processes on this machine, with one thread each."""
 
     def __init__(self, count: int) -> None:
-        self.count = count
+        self.count = _Cores.count = max(count, _Cores.count)  # a pool that shrank would stall its other users
 
     def map(self, work: Callable[[Any], Any], items: Iterable[Any]) -> Iterator[Any]:
         pool = get_reusable_executor(
             self.count, timeout=_IDLE_SECONDS, env=_ONE_THREAD, initializer=_serve, initargs=(os.getpid(),)
         )
+        waiting: set[Future[Any]] = set()
+
+        def submit(item: Any) -> Future[Any]:
+            future: Future[Any] = pool.submit(work, item)
+            waiting.add(future)
+            return future
+
         try:
             # So far ahead that the workers stay busy while a batch is written
-            for future in ahead((pool.submit(work, item) for item in items), 8 * self.count):
+            for future in ahead(map(submit, items), 8 * self.count):
                 yield future.result()
-        except BaseException as error:
+                waiting.remove(future)
+        except BrokenExecutor as error:
+            raise KgpError("A parsing process died, perhaps for lack of memory. Run again to resume.") from error
+        except KeyboardInterrupt:
             pool.shutdown(wait=False, kill_workers=True)
-            if isinstance(error, BrokenExecutor):
-                raise KgpError("A parsing process died, perhaps for lack of memory. Run again to resume.") from error
             raise
+        finally:  # the pool itself may be serving another thread
+            for future in waiting:
+                future.cancel()
 
 
 def _serve(parent: int) -> None:

@@ -17,6 +17,7 @@ from kgplatform.models.entailment.graph import Graph
 from kgplatform.models.links.candidates import Candidates, in_doubt, propose, worth_reading
 from kgplatform.models.links.dataset import Dataset
 from kgplatform.models.links.labels import pair_ids
+from kgplatform.models.pretrained import fingerprint
 from kgplatform.store import edges
 from kgplatform.store.entailments import read_entailments
 from kgplatform.store.runs import Run, amending, current_run, recorded, revision
@@ -34,6 +35,7 @@ def predict(context: Context, settings: PredictSettings, only_touched: bool = Fa
         graph = current_run(store, "graphs")
         parents = [model.id, *([graph.id] if graph else [])]
         run = Run(f"predict-{uuid4().hex[:12]}", "predict", "mixture", asdict(settings), revision(store), parents)
+        run.models = [fingerprint(settings.nli)] if settings.check else []
         current = current_run(store, "predict")
         selection = edges.select_pairs(store, settings.match) if settings.match else None
         if only_touched and current and current.repeats(replace(run, revision=current.revision)):

@@ -14,14 +14,14 @@ from kgplatform.core.ids import content_digest
 from kgplatform.core.records import Reading, Skipped
 from kgplatform.core.settings import IMPORTED
 from kgplatform.jobs.context import Context
-from kgplatform.jobs.graph_runs import Scores, keep, scores_of, stored_graph
+from kgplatform.jobs.graph_runs import Scores, keep, scores_of, stored_graph, told_if_unused
 from kgplatform.loaders import sim
 from kgplatform.loaders.files import sources
 from kgplatform.models.entailment.edges import best_edges
 from kgplatform.models.entailment.graph import Graph
 from kgplatform.models.links.labels import Labels, type_pair
 from kgplatform.store import entailments
-from kgplatform.store.runs import Run, current_run, recorded, revision
+from kgplatform.store.runs import Run, current_run, revision
 
 
 @dataclass(frozen=True)
@@ -69,8 +69,8 @@ def ingest_graph(
         earlier = current_run(store, "graphs", IMPORTED)
         settings = {"files": content_digest(*content), "section": section, "threshold": threshold}
         if earlier and earlier.settings == settings:
-            with recorded(store, earlier):
-                return Imported(read, skipped, earlier.metrics["relations"], earlier.metrics["edges"])
+            told_if_unused(context, earlier)
+            return Imported(read, skipped, earlier.metrics["relations"], earlier.metrics["edges"])
         scores = _joined(local, global_, scores_of(context, earlier) if earlier else Scores(None, None))
         graph = scores.global_ or scores.local
         assert graph
@@ -83,7 +83,7 @@ def ingest_graph(
         )
         run.metrics = {"relations": len(graph.labels.relations)}
         entailments.import_relations(store, graph.labels.relations)
-        keep(context, run, scores, best_edges(graph, threshold))
+        told_if_unused(context, keep(context, run, scores, best_edges(graph, threshold)))
     return Imported(read, skipped, run.metrics["relations"], run.metrics["edges"])
 
 

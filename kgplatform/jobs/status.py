@@ -3,8 +3,12 @@
 from dataclasses import dataclass
 from typing import Any
 
+from kgplatform.core.entities import Alias
 from kgplatform.jobs.context import Context
-from kgplatform.store.runs import Run, read_runs
+from kgplatform.loaders.polarity import own_polarity
+from kgplatform.store.connection import Address
+from kgplatform.store.projection import stored_resolver
+from kgplatform.store.runs import Run, current_run, read_runs
 from kgplatform.store.unfinished import unfinished
 
 
@@ -26,6 +30,10 @@ class Status:
     runs: list[RunStatus]
     stale: list[str]  # the runs that the corpus, or a run that they built on, has moved on from
     unfinished: list[str]
+    graph: str | None  # the method of the entailment graph that answers questions
+    aliases: list[Alias]
+    polarity: list[tuple[str, str, str]] | None  # the home's own table of source, relation and polarity
+    compaction_due: bool  # whether the database's files may hold removed text
 
 
 def status(context: Context) -> Status:
@@ -46,8 +54,21 @@ def status(context: Context) -> Status:
         [f"{row.kind} {row.method}" for row in rows if row.state == state] for state in ("stale", "unfinished")
     )
     undone += unfinished(store)
+    graph = current_run(store, "graphs")
     counts = {**store.rows("store.counts")[0], **store.rows("runs.counts")[0]}
-    return Status(str(context.home.path), store.address.uri, marker["format"], counts, rows, stale, undone)
+    return Status(
+        str(context.home.path),
+        store.address.uri,
+        marker["format"],
+        counts,
+        rows,
+        stale,
+        undone,
+        graph.method if graph else None,
+        stored_resolver(store).aliases,
+        table.rules if (table := own_polarity(context.home)) else None,
+        bool(marker.get("residue")) and not Address.from_environment(),
+    )
 
 
 def _reads_the_corpus(run: Run) -> bool:

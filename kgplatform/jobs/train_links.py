@@ -2,6 +2,7 @@
 
 import shutil
 from collections.abc import Mapping
+from contextlib import nullcontext
 from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
@@ -13,16 +14,17 @@ from kgplatform.core.errors import InputError, NotTrainedError
 from kgplatform.core.home import filling
 from kgplatform.core.ids import content_digest
 from kgplatform.core.progress import Progress
-from kgplatform.core.settings import LinkSettings, link_settings
+from kgplatform.core.settings import TRIPLE_MODELS, LinkSettings, link_settings
 from kgplatform.jobs.context import Context
 from kgplatform.jobs.scoring import hidden_candidates, mention_precisions
 from kgplatform.loaders.mentions import read_mentions
+from kgplatform.models.devices import device
 from kgplatform.models.links.calibration import Calibration
 from kgplatform.models.links.dataset import DEV, TRAIN, Dataset
 from kgplatform.models.links.labels import Labels
 from kgplatform.models.links.predictor import Predictor
 from kgplatform.models.links.saved import Saved
-from kgplatform.models.pretrained import device
+from kgplatform.models.pretrained import fingerprint
 from kgplatform.models.training.folders import DESCRIPTION, TRACE, WEIGHTS, is_trained
 from kgplatform.models.training.team import ALONE, Team, launched
 from kgplatform.models.training.trainer import Trainer
@@ -38,15 +40,23 @@ def settings_for(model: str, preset: str, changes: Mapping[str, Any]) -> LinkSet
     return link_settings(model, preset, changes)
 
 
-def train(context: Context, model: str, settings: LinkSettings) -> Run:
-    """Make the model current, training it only if it has not been trained on this corpus with these settings."""
+def settings_of(run: Run) -> LinkSettings:
+    """What a run was asked for. In a loaded or older one, `max_mentions` is 0 whenever it left nothing out."""
+    settings = LinkSettings(**run.settings)
+    if run.models or settings.max_mentions:
+        return settings
+    return replace(settings, max_mentions=settings_for(run.method, "default", {}).max_mentions)
+
+
+def train(context: Context, model: str, asked: LinkSettings, make_current: bool = True) -> Run:
+    """Train a model, unless it has been trained on this corpus with these settings."""
     with context.writing() as store:
         seen = revision(store)
-        corpus = context.corpus()
-        dataset = learnable(corpus, settings)
-        settings = _effective(settings, dataset)
-        run = Run(_run_id(model, settings, corpus.fingerprint), "links", model, asdict(settings), seen)
-        with recorded(store, run):
+        dataset = learnable(context.corpus(), asked)
+        settings = _effective(asked, dataset)
+        run = Run(_run_id(model, settings, dataset.corpus.fingerprint), "links", model, asdict(asked), seen)
+        run.models = [] if model in TRIPLE_MODELS else [fingerprint(settings.encoder)]
+        with recorded(store, run) if make_current else nullcontext():
             run.metrics = fit(context, dataset, model, settings, folder_of(context, run.id)).metrics
     return run
 
@@ -104,9 +114,14 @@ def fit(
 ) -> Saved:
     if is_trained(folder):
         return Saved.read(folder)
+    left_out = dataset.left_out()
+    if team.leads and left_out["over_max_mentions"]:
+        context.progress.warn(
+            f"{model} leaves out {left_out['over_max_mentions']:,} mentions; max_mentions=0 uses all."
+        )
     folder.mkdir(exist_ok=True)
     saved = Saved(model, settings, dataset.corpus.fingerprint, dataset.labels.relations)
-    cache = context.home.folder("cache") / ("" if team.leads else f"process-{team.rank}")
+    cache = context.home.model_cache() / ("" if team.leads else f"process-{team.rank}")
     progress = context.progress if team.leads else Progress()
     predictor = saved.predictor(dataset, cache, progress, workers=context.workers)
     dev, training = dataset.examples(DEV), dataset.split == TRAIN
@@ -123,6 +138,7 @@ def fit(
             calibration = Calibration.fit(*hidden_candidates(dataset, predictor.scorer(some, training), some))
         mentions = len(np.unique(dataset.mention[dataset.examples(TRAIN)]))
         metrics = {"dev_map_novel": best, "training_mentions": mentions, "relations": len(dataset.labels.relations)}
+        metrics |= {f"left_out_{reason}": count for reason, count in left_out.items()}
         replace(saved, calibration=calibration, metrics=metrics).write(folder)
 
     best = Trainer(predictor, settings, progress, team).fit(folder, model, on_dev)
@@ -145,7 +161,7 @@ def load(context: Context, run: Run) -> tuple[Saved, Dataset, Predictor]:
     return (
         saved,
         dataset,
-        saved.predictor(dataset, context.home.folder("cache"), context.progress, folder, context.workers),
+        saved.predictor(dataset, context.home.model_cache(), context.progress, folder, context.workers),
     )
 
 

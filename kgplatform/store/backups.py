@@ -1,7 +1,6 @@
 """A backup: one zip file with Neo4j's dump of the graph, the files of the models, and a manifest."""
 
 import json
-import shutil
 import zipfile
 import zlib
 from collections.abc import Iterator
@@ -13,6 +12,7 @@ from kgplatform.core.errors import InputError, first_line
 from kgplatform.core.files import replacing
 from kgplatform.core.home import Home
 from kgplatform.core.progress import Advance, Progress
+from kgplatform.store.compaction import scratch_home
 from kgplatform.store.schema import check_format
 from kgplatform.store.server import LocalServer
 
@@ -22,21 +22,28 @@ _MANIFEST = "kgplatform.json"
 _DUMP = "neo4j.dump"
 
 
-def write_backup(home: Home, about: dict[str, Any], path: Path, progress: Progress) -> None:
-    """The home's server must be down, after a clean stop. The password is no part of a backup."""
-    with _scratch(home) as folder:
-        with progress.step("Dumping the graph"):
-            LocalServer(home, progress).admin("database", "dump", "neo4j", f"--to-path={folder}")
-        files = {file.relative_to(home.path).as_posix(): file for file in _model_files(home.path)}
-        files[_DUMP] = folder / _DUMP
-        megabytes = sum(file.stat().st_size for file in files.values()) >> 20
-        with replacing(path) as scratch, progress.step("Writing the backup", megabytes, "MB") as advance:
-            scratch.touch(mode=0o600)
-            with zipfile.ZipFile(scratch, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
-                archive.writestr(_MANIFEST, json.dumps({"format": FORMAT, **about}, indent=2))
-                for name, file in files.items():
-                    with file.open("rb") as source, archive.open(name, "w", force_zip64=True) as target:
-                        _copy(source, target, advance)
+def dump(server: LocalServer, scratch: Home, progress: Progress) -> None:
+    """The server must be down, after a clean stop."""
+    with progress.step("Dumping the graph"):
+        server.admin("database", "dump", "neo4j", f"--to-path={scratch.folder('dump')}")
+
+
+def write_backup(
+    home: Home, scratch: Home, about: dict[str, Any], path: Path, overwrite: bool, progress: Progress
+) -> None:
+    """The home's models, with the dump that lies in `scratch`. The password is no part of a backup."""
+    files = {file.relative_to(home.path).as_posix(): file for file in _model_files(home.path)}
+    files[_DUMP] = scratch.folder("dump") / _DUMP
+    megabytes = sum(file.stat().st_size for file in files.values()) >> 20
+    with (
+        replacing(path, overwrite, private=True) as partial,
+        progress.step("Writing the backup", megabytes, "MB") as advance,
+        zipfile.ZipFile(partial, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive,
+    ):
+        archive.writestr(_MANIFEST, json.dumps({"format": FORMAT, **about}, indent=2))
+        for name, file in files.items():
+            with file.open("rb") as source, archive.open(name, "w", force_zip64=True) as target:
+                _copy(source, target, advance)
 
 
 def read_manifest(path: Path) -> dict[str, Any]:
@@ -50,24 +57,23 @@ def read_manifest(path: Path) -> dict[str, Any]:
 def restore_backup(home: Home, path: Path, progress: Progress) -> None:
     """All is unpacked and checked aside. Models are then added, and one rename exchanges the graph."""
     server = LocalServer(home, progress)
-    with _scratch(home) as folder:
+    with scratch_home(home) as scratch:
+        folder = scratch.folder("unpacked")
         with _archive(path) as archive:
             members = archive.infolist()
             with progress.step("Reading the backup", sum(m.file_size for m in members) >> 20, "MB") as advance:
                 for member in members:
                     archive.extract(member, folder)  # checks the sum, and keeps within the folder
                     advance(member.file_size >> 20)
-        aside = LocalServer(Home(folder), progress)
+        aside = LocalServer(scratch, progress)
         with progress.step("Loading the graph"):
             aside.admin("database", "load", "neo4j", f"--from-path={folder}")
         with server.stopped():
-            server.take_restored()
             for file in _model_files(folder):
                 target = home.folder((place := file.relative_to(folder)).parts[0]).parent / place
                 target.parent.mkdir(parents=True, exist_ok=True)
                 file.replace(target)
-            (aside.folder / "data").rename(server.restored)
-            server.take_restored()
+            server.take(aside)
 
 
 def _model_files(home: Path) -> list[Path]:
@@ -91,15 +97,3 @@ def _archive(path: Path) -> Iterator[zipfile.ZipFile]:
         raise InputError(
             f"{path} is no backup, or a damaged one ({first_line(error)}). Nothing was changed."
         ) from error
-
-
-@contextmanager
-def _scratch(home: Home) -> Iterator[Path]:
-    """On the home's own disk, and under one name, so that the next use clears what a kill left."""
-    folder = home.folder("neo4j") / "scratch"
-    shutil.rmtree(folder, ignore_errors=True)
-    folder.mkdir()
-    try:
-        yield folder
-    finally:
-        shutil.rmtree(folder, ignore_errors=True)

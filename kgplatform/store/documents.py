@@ -51,6 +51,7 @@ def delete_documents(connection: Connection, ids: Sequence[str], advance: Advanc
     while ids:
         with connection.transaction() as transaction:
             transaction.run("store.changed")
+            transaction.run("store.residue", residue=True)
             transaction.run("documents.invalidate", ids=ids)
             advance(deleted := transaction.value("documents.delete_sentences", ids=ids, limit=_DELETE_SENTENCES))
             if deleted < _DELETE_SENTENCES:

@@ -59,6 +59,7 @@ def _edges(connection: Connection, facts: list[Fact], seen: bytearray | None) ->
 
 def remove_facts(connection: Connection, facts: Iterable[Fact]) -> int:
     """Delete the user's own rows, and the concepts that only they held. Returns how many were stored."""
+    connection.value("store.residue", residue=True)
     return sum(
         connection.value("knowledge.unrelate", rows=[list(fact[:3]) for fact in batch], source=USER)
         for batch in batches(facts)

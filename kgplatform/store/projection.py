@@ -27,6 +27,8 @@ def set_aliases(connection: Connection, aliases: Sequence[Alias]) -> None:
     families = {family for row in {*old, *aliases} for family in Resolver.families_named(row)}
     with connection.transaction() as transaction:
         transaction.run("store.changed")
+        if set(old) - set(aliases):
+            transaction.run("store.residue", residue=True)
         transaction.run("entities.set_aliases", rows=[row._asdict() for row in aliases])
         transaction.run("entities.mark_families", families=list(families))
 

@@ -20,15 +20,13 @@ class Run:
     metrics: dict[str, Any] = field(default_factory=dict)
     status: str = "unfinished"
     current: bool = False
+    models: Sequence[str] = ()  # the fingerprints of the pretrained models that it used
+    in_use: bool = False  # whether this graph was chosen to answer questions
 
     def repeats(self, other: Run) -> bool:
         """Whether the two do the same work. What a user's query selects can change unseen."""
-        same = (self.settings, self.revision, list(self.parents)) == (
-            other.settings,
-            other.revision,
-            list(other.parents),
-        )
-        return same and self.settings.get("match") is None
+        mine, theirs = ((run.settings, run.revision, [*run.parents], [*run.models]) for run in (self, other))
+        return mine == theirs and self.settings.get("match") is None
 
 
 def revision(connection: Connection) -> int:
@@ -50,21 +48,28 @@ def read_runs(connection: Connection) -> list[Run]:
 
 
 def current_run(connection: Connection, kind: str, method: str | None = None) -> Run | None:
-    """With no method, the one that was completed last."""
+    """With no method, the one in use, or else the one that was completed last."""
     found = (run for run in read_runs(connection) if run.current and run.kind == kind and method in (None, run.method))
-    return next(found, None)
+    return max(found, key=lambda run: run.in_use, default=None)
 
 
 @contextmanager
 def recorded(connection: Connection, run: Run) -> Iterator[Run]:
     """Record a run while its block writes. It becomes current, in one transaction, only if the block completes."""
     sweep(connection)
-    properties = {"kind": run.kind, "method": run.method, "settings": json.dumps(run.settings), "parents": run.parents}
+    properties: dict[str, Any] = {"kind": run.kind, "method": run.method, "settings": json.dumps(run.settings)}
+    properties |= {"parents": run.parents, "models": run.models}
     connection.value("runs.begin", id=run.id, properties=properties, revision=run.revision)
     yield run
+    answering = (current_run(connection, "graphs") or run) if run.kind == "graphs" else None
     with connection.transaction() as transaction:
         transaction.run("runs.retire", id=run.id)
-        transaction.run("runs.complete", id=run.id, metrics=json.dumps(run.metrics), revision=run.revision)
+        transaction.run(
+            "runs.complete", id=run.id, properties=properties, metrics=json.dumps(run.metrics), revision=run.revision
+        )
+        if answering:
+            transaction.run("runs.use", method=answering.method)
+            run.in_use = answering.method == run.method
     run.status, run.current = "complete", True
     sweep(connection)
 

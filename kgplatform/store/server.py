@@ -10,6 +10,7 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
+from pathlib import Path
 
 import psutil
 from filelock import FileLock
@@ -103,6 +104,12 @@ class LocalServer:
                 healthy = (process := self.running()) is not None and answers(self.address(process))
             return self._end(psutil.Process.terminate if healthy else psutil.Process.kill)  # see `kill`
 
+    def take(self, other: LocalServer) -> None:
+        """Take over another server's data. Both must be stopped."""
+        self.take_restored()
+        (other.folder / "data").rename(self.restored)
+        self.take_restored()
+
     def take_restored(self) -> None:
         """Put a restored database in place. Every start tries this too, which finishes a restore that was killed."""
         if self.restored.exists():
@@ -137,9 +144,12 @@ class LocalServer:
         return bool(found)
 
     def _is_ours(self, process: psutil.Process) -> bool:
-        """Told by its working folder, so that a copy of a home never takes the original's server for its own."""
+        """Told by its working folder, so that a copy of a home never takes the original's server for its own.
+
+        One in a folder below is ours too: a killed compaction leaves it there.
+        """
         with suppress(psutil.Error, OSError):
-            return self.folder.samefile(process.cwd())
+            return any(map(self.folder.samefile, (cwd := Path(process.cwd()), *cwd.parents)))
         return False
 
     def _java(self, *arguments: str) -> list[str]:

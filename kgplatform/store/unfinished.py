@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
 
+from kgplatform.core.files import storable
 from kgplatform.store.connection import Connection
 
 
@@ -14,7 +15,7 @@ def loading(connection: Connection, paths: Iterable[str | Path]) -> Iterator[Cal
 
     So a load that fails before it stores anything leaves no mark.
     """
-    names = [_storable(Path(path).resolve()) for path in paths if str(path) != "-" and not Path(path).is_fifo()]
+    names = [storable(Path(path).resolve()) for path in paths if str(path) != "-" and not Path(path).is_fifo()]
     yield cache(lambda: connection.value("store.loading", names=names))
     connection.value("store.loaded", names=names)
 
@@ -29,7 +30,3 @@ def unfinished(connection: Connection) -> list[str]:
         *(f"{kind} --match" for kind in row["amending"]),
         *(f"the removal of old edges by {kind}" for kind in connection.value("runs.unswept")),
     ]
-
-
-def _storable(path: Path) -> str:
-    return str(path).encode(errors="replace").decode()

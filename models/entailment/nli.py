@@ -1,7 +1,7 @@
 """A natural language inference checkpoint, as a judge of entailment."""
 
 from collections.abc import Sequence
-from functools import lru_cache
+from itertools import compress
 from pathlib import Path
 
 import numpy as np
@@ -13,12 +13,12 @@ from kgplatform.core.ids import content_id
 from kgplatform.core.knowledge import CONTRADICTION, ENTAILMENT
 from kgplatform.core.progress import Progress
 from kgplatform.models.cache import cached_rows
-from kgplatform.models.classifier import Classifier
-from kgplatform.models.pretrained import fingerprint
+from kgplatform.models.classifier import Classifier, fit, too_long
+from kgplatform.models.pretrained import fingerprint, held
 
 type Sentences = Sequence[tuple[str, str]]  # premises and hypotheses
 
-_LONGEST = 256
+_UNREAD = (-20.0, 0.0)  # the odds of a pair that is too long to read: it supports nothing
 _SHARD, _WORTH_KEEPING = 2_000, 100  # pairs
 
 
@@ -29,7 +29,7 @@ class Judge:
         self.name, self._cache, self._progress = name, cache, progress or Progress()
 
     def load(self) -> Classifier:
-        return _load(self.name, fingerprint(self.name))
+        return held(_load, self.name)
 
     def entails(self, pairs: Sentences, what: str = "Judging") -> Array:
         """The probability of each entailment."""
@@ -37,6 +37,13 @@ class Judge:
 
     def odds(self, pairs: Sentences, what: str = "Judging") -> Array:
         """[pairs, 2]: the log odds of entailment, and of contradiction, which are 0 for a model with no such label."""
+        fits, found = fit(self.name, pairs), np.full((len(pairs), 2), _UNREAD, np.float32)
+        if not fits.all():
+            self._progress.warn(f"{(~fits).sum():,} pairs count as unsupported, being {too_long(self.name)}.")
+        found[fits] = self._cached(list(compress(pairs, fits)), what)
+        return found
+
+    def _cached(self, pairs: Sentences, what: str) -> Array:
         if not self._cache or len(pairs) < _WORTH_KEEPING:
             return self._odds(pairs)
         return cached_rows(
@@ -59,9 +66,8 @@ class Judge:
         return found
 
 
-@lru_cache(maxsize=2)
-def _load(name: str, version: str) -> Classifier:
-    classifier = Classifier(name, _LONGEST)
+def _load(name: str) -> Classifier:
+    classifier = Classifier(name)
     if classifier.output_of(ENTAILMENT) is None:
         raise InputError(f"{name} is no NLI model: none of its labels is entailment.")
     return classifier

@@ -1,5 +1,7 @@
 """A link predictor that reads the sentence: an encoder, frozen or fine-tuned, under one of the heads."""
 
+import copy
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
@@ -8,13 +10,13 @@ import torch
 
 from kgplatform.core.corpus import Array
 from kgplatform.core.settings import LinkSettings
+from kgplatform.models.devices import autocast, device, tensor
 from kgplatform.models.links.counts import Counts
 from kgplatform.models.links.dataset import TRAIN, Dataset
 from kgplatform.models.links.encoder import Encoder, Passes
 from kgplatform.models.links.heads import Batch, Cooce, Default
 from kgplatform.models.links.predictor import ModelScorer, Predictor
 from kgplatform.models.links.vectors import Vectors
-from kgplatform.models.pretrained import autocast, device, tensor
 
 _ENCODE = 20_000
 
@@ -77,14 +79,7 @@ class Contextual(Predictor):
     def scorer(self, examples: Array, rows: Array) -> ModelScorer:
         self.eval()
         inputs = self._inputs_for(examples, rows)
-        vectors, head = self._encode(inputs.mentions), self.head
-
-        def scores(graph: int, some: Array, columns: Array | None = None) -> Array:
-            with torch.inference_mode():
-                found = head(inputs.batch(graph, some, tensor(vectors[inputs.slot[some]]).float()), columns)
-            return np.asarray(found.cpu().numpy())
-
-        return scores
+        return _Scores(self.head, inputs, self._encode(inputs.mentions))
 
     @property
     def _examples(self) -> Array:
@@ -116,6 +111,28 @@ class Contextual(Predictor):
             for some in np.split(order, range(_ENCODE, len(order), _ENCODE)):
                 vectors[some] = self.encoder.mentions(corpus.contexts(mentions[some]))
         return vectors
+
+
+@dataclass(frozen=True)
+class _Scores:
+    head: Cooce | Default
+    inputs: _Inputs
+    vectors: Array
+
+    def __call__(self, graph: int, some: Array, columns: Array | None = None, /) -> Array:
+        vectors = tensor(self.vectors[self.inputs.slot[some]]).float()
+        with torch.inference_mode():
+            return np.asarray(self.head(self.inputs.batch(graph, some, vectors), columns).cpu().numpy())
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A cluster's worker may have no GPU, so the weights travel as arrays, and land on its own device."""
+        weights = {name: value.cpu().numpy() for name, value in self.head.state_dict().items()}
+        return _landed, (copy.deepcopy(self.head).to("meta"), weights, self.inputs, self.vectors)
+
+
+def _landed(head: Cooce | Default, weights: dict[str, Array], inputs: _Inputs, vectors: Array) -> _Scores:
+    head.load_state_dict({name: tensor(value.copy()) for name, value in weights.items()}, assign=True)
+    return _Scores(head, inputs, vectors)
 
 
 class _Inputs:

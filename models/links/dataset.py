@@ -64,6 +64,13 @@ class Dataset:
         """Whether `max_mentions` leaves some out of training."""
         return len(self._training) < len(self._rich_in(TRAIN))
 
+    def left_out(self) -> dict[str, int]:
+        """The mentions that training does not see, by reason. With those that it sees, they are all."""
+        every, rich = np.arange(len(self.mention)), np.flatnonzero(self.rich[self.row])
+        counts = [len(np.unique(self.mention[some])) for some in (every, rich, self._rich_in(TRAIN), self._training)]
+        reasons = ("rare_relation", "single_relation", "for_dev_and_test", "over_max_mentions")
+        return dict(zip(reasons, (-np.diff([len(self.corpus.fact), *counts])).tolist(), strict=True))
+
     @cached_property
     def _training(self) -> Array:
         return self.sampled(self._rich_in(TRAIN), self._max_mentions)

@@ -10,10 +10,10 @@ from torch.nn import functional
 
 from kgplatform.core.corpus import Array, mix, positions
 from kgplatform.core.settings import LinkSettings
+from kgplatform.models.devices import device, tensor
 from kgplatform.models.links.dataset import TRAIN, Dataset, indicator
 from kgplatform.models.links.interactions import ConvE, TuckER
 from kgplatform.models.links.predictor import ModelScorer, Predictor
-from kgplatform.models.pretrained import device, tensor
 from kgplatform.models.training.trainable import Trainable
 
 _SMOOTHING = 0.1

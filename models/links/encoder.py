@@ -10,7 +10,9 @@ from torch import nn
 
 from kgplatform.core.corpus import Array
 from kgplatform.core.errors import InputError
-from kgplatform.models.pretrained import by_length, load_pretrained, on_each_core, padded, tensor
+from kgplatform.models.batching import by_length, on_each_core, padded
+from kgplatform.models.devices import tensor
+from kgplatform.models.pretrained import exclusive, load_pretrained
 
 _BATCH_TOKENS = 1024
 _LONGEST = 128  # sub-words; a longer sentence is read in a window around each relation
@@ -49,6 +51,7 @@ class Encoder(nn.Module):
             module.train(mode)
         return self
 
+    @exclusive()
     def passes(self, contexts: Sequence[tuple[str, int, int]]) -> Passes:
         """Mentions of one sentence share a sequence, unless each has a window of its own."""
         texts = list(dict.fromkeys(text for text, _, _ in contexts))
@@ -97,6 +100,7 @@ class Encoder(nn.Module):
         on_each_core(encode, list(by_length(sequences, _BATCH_TOKENS)))
         return vectors
 
+    @exclusive()
     def phrases(self, texts: Sequence[str]) -> Array:
         """The mean state of each short text, such as a name."""
         sequences = self._tokenizer(list(texts), truncation=True, max_length=32)["input_ids"]

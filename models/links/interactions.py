@@ -7,7 +7,7 @@ from torch import nn
 from torch.nn import functional
 
 from kgplatform.core.errors import InputError
-from kgplatform.models.pretrained import autocast, device
+from kgplatform.models.devices import autocast, device
 
 
 class ConvE(nn.Module):

@@ -1,7 +1,6 @@
 """The vectors of a frozen encoder."""
 
 from collections.abc import Callable
-from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -14,7 +13,7 @@ from kgplatform.core.progress import Progress
 from kgplatform.core.workers import HERE, Workers
 from kgplatform.models.cache import cached_rows
 from kgplatform.models.links.encoder import Encoder
-from kgplatform.models.pretrained import fingerprint
+from kgplatform.models.pretrained import fingerprint, held
 
 _SHARD = 10_000
 
@@ -24,12 +23,12 @@ class Vectors:
 
     def __init__(self, cache: Path, encoder: str, window: int, progress: Progress, workers: Workers = HERE) -> None:
         self._folder = cache / fingerprint(encoder)
-        self._encoder = (encoder, window, self._folder.name)
+        self._encoder = (encoder, window)
         self._window, self._progress, self._workers = window, progress, workers
 
     @property
     def width(self) -> int:
-        return _loaded(*self._encoder).width
+        return held(_load, *self._encoder).width
 
     def mentions(self, corpus: Corpus, mentions: Array) -> Array:
         start, wording = corpus.start[mentions], corpus.wording[mentions]
@@ -56,10 +55,9 @@ class Vectors:
     def _encoded(self, encode: Callable[[Encoder, Any], Array], inputs: list[Any]) -> Array:
         encoder, size = self._encoder, -(-len(inputs) // self._workers.count)
         pieces = (inputs[start : start + size] for start in range(0, len(inputs), size))
-        return np.concatenate(list(self._workers.map(lambda piece: encode(_loaded(*encoder), piece), pieces)))
+        return np.concatenate(list(self._workers.map(lambda piece: encode(held(_load, *encoder), piece), pieces)))
 
 
-@lru_cache(maxsize=1)
-def _loaded(name: str, window: int, version: str) -> Encoder:
-    with torch.random.fork_rng():  # whenever this happens, a model's random start stays the same
+def _load(name: str, window: int) -> Encoder:
+    with torch.random.fork_rng(devices=[]):  # whenever this happens, a model's random start stays the same
         return Encoder(name, window).eval()

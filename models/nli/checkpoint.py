@@ -1,7 +1,6 @@
 """An NLI classifier, with its outputs in the order of LABELS."""
 
 from collections.abc import Callable, Sequence
-from typing import Any
 
 import numpy as np
 import torch
@@ -11,17 +10,17 @@ from torch import nn
 from kgplatform.core.corpus import Array
 from kgplatform.core.errors import InputError
 from kgplatform.core.knowledge import LABELS, Pair
+from kgplatform.models.batching import by_length
 from kgplatform.models.classifier import BATCH_TOKENS, Classifier, Encoding
-from kgplatform.models.pretrained import by_length, device
-
-_LONGEST = 512
+from kgplatform.models.devices import device
+from kgplatform.models.pretrained import exclusive
 
 
 class Checkpoint(Classifier):
     """With `fine_tune`, an encoder that has no NLI labels gets a new classifier."""
 
     def __init__(self, name: str, fine_tune: bool = False) -> None:
-        super().__init__(name, _LONGEST, fine_tune)
+        super().__init__(name, fine_tune)
         self._order = list(map(self.output_of, LABELS))
         if None in self._order:
             if not fine_tune:
@@ -31,12 +30,13 @@ class Checkpoint(Classifier):
                 )
             self._replace_classifier()
 
+    @exclusive()
     def knows(self, text: str) -> bool:
         """Whether each word is common enough to be one token."""
         return len(self._tokenizer.tokenize(f" {text}")) <= len(text.split())
 
-    def logits(self, encodings: Sequence[Encoding], model: Any = None) -> torch.Tensor:
-        return super().logits(encodings, model)[:, self._order]
+    def logits(self, encodings: Sequence[Encoding]) -> torch.Tensor:
+        return super().logits(encodings)[:, self._order]
 
     def probabilities(self, pairs: Sequence[Pair]) -> Array:
         return np.asarray(softmax(self.classify(pairs), 1)) if pairs else np.empty((0, len(LABELS)), np.float32)
@@ -47,6 +47,7 @@ class Checkpoint(Classifier):
         self._order = list(range(len(LABELS)))
 
 
+@exclusive()
 @torch.inference_mode()
 def in_batches(encodings: Sequence[Encoding], logits: Callable[[Array], torch.Tensor]) -> Array:
     """The probabilities of the labels, computed in batches of like length and returned in the given order."""

@@ -13,9 +13,11 @@ from kgplatform.core.corpus import Array
 from kgplatform.core.ids import content_id
 from kgplatform.core.knowledge import POS, Fact, Pair
 from kgplatform.core.nli_settings import KnowledgeSettings
+from kgplatform.models.batching import by_length, padded
+from kgplatform.models.devices import tensor
 from kgplatform.models.nli.fusion import WIDTH
 from kgplatform.models.nli.learning import Learner
-from kgplatform.models.pretrained import by_length, load_pretrained, padded, tensor
+from kgplatform.models.pretrained import exclusive, load_pretrained
 from kgplatform.models.training.folders import description_in, weights_in
 
 _LONGEST = 32
@@ -76,6 +78,7 @@ class PairEncoder(Embedder):
                 found[batch, 0] = self._embed(inputs, batch)
         return found.expand(-1, 2, -1)
 
+    @exclusive()
     def _encode(self, pairs: Sequence[Pair]) -> dict[str, list[list[int]]]:
         return dict(self._tokenizer(*map(list, zip(*pairs, strict=True)), truncation=True, max_length=_LONGEST))
 

@@ -15,12 +15,13 @@ from kgplatform.core.knowledge import EQUAL, EXCLUSIVE, LOGIC, NARROWER, NEG, RE
 from kgplatform.core.nli_settings import NliSettings
 from kgplatform.core.terms import Found, Link
 from kgplatform.models.classifier import Encoding
+from kgplatform.models.devices import device, tensor
 from kgplatform.models.nli.checkpoint import Checkpoint, in_batches
 from kgplatform.models.nli.embeddings import Embedder
 from kgplatform.models.nli.fusion import WIDTH, Entities, Fusion
 from kgplatform.models.nli.learning import Learner
 from kgplatform.models.nli.swaps import Respelled
-from kgplatform.models.pretrained import device, tensor
+from kgplatform.models.pretrained import exclusive
 
 _HELD_OUT = 1_000
 _WHOLE = 2  # in place of a side: the first token, which stands for the whole pair
@@ -89,6 +90,7 @@ class Ernie(Learner):
         self.kinds = nn.Embedding(_SWAP_KINDS + 2 * _RELATION_ROOM, WIDTH)
         self.to(device()).eval()
 
+    @exclusive()
     def probabilities(self, readings: Sequence[Reading]) -> Array:
         self.eval()
         inputs = self._inputs(readings)
@@ -122,7 +124,7 @@ class Ernie(Learner):
             rows = []
             for side, character, concepts, kind in reading.marks if self._embed else ():
                 token = 0 if side == _WHOLE else encoding.char_to_token(character, side)
-                if token is not None:  # or else the concept was cut off with the end of a long sentence
+                if token is not None:  # or else the tokenizer drops that character
                     rows.append((token, numbers.setdefault(concepts, len(numbers)), side % 2, kind))
             marks.append(np.array(rows, np.int64).reshape(-1, 4))
         return _Inputs(encodings, marks, self._embed(list(numbers)) if self._embed else torch.empty(0))

@@ -10,7 +10,7 @@ import numpy as np
 from kgplatform.core.corpus import Array
 from kgplatform.core.nli_settings import KnowledgeSettings, NliSettings
 from kgplatform.core.progress import Progress
-from kgplatform.models.pretrained import device
+from kgplatform.models.devices import device
 from kgplatform.models.training.folders import complete
 from kgplatform.models.training.trainable import Trainable
 from kgplatform.models.training.trainer import Trainer

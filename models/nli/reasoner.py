@@ -11,6 +11,7 @@ from kgplatform.core.corpus import Array
 from kgplatform.core.knowledge import Pair
 from kgplatform.core.nli_settings import NliSettings
 from kgplatform.core.terms import Found, Link, Spotter
+from kgplatform.models.classifier import fit
 from kgplatform.models.nli.embeddings import load_embedder
 from kgplatform.models.nli.ernie import Ernie, as_respelled, as_written
 from kgplatform.models.nli.swaps import Respelled, respell
@@ -68,7 +69,7 @@ class Reasoner:
         """Each with the position of its pair, and its share."""
         knows = self.model.checkpoint.knows
         for i, item in enumerate(found):
-            if respelled := respell(item, spotter):
+            if (respelled := respell(item, spotter)) and fit(self.model.checkpoint.name, [respelled.pair])[0]:
                 needed = max(trust_beside(swap.link.fact, swap.directions, knows) for swap in respelled.swaps)
                 if part := share(min(respelled.trust, needed), first[i]):
                     yield i, respelled, part

@@ -12,7 +12,8 @@ import torch
 from torch import distributed, nn
 
 from kgplatform.core.corpus import Array
-from kgplatform.models.pretrained import device
+from kgplatform.core.errors import InputError
+from kgplatform.models.devices import device
 
 _PATIENCE = timedelta(hours=6)  # the first process scores the dev pairs alone
 
@@ -66,6 +67,8 @@ def launched() -> Team:
     """The team that `torchrun` has put this process in, if any."""
     if int(os.environ.get("WORLD_SIZE", "1")) == 1:
         return ALONE
+    if device().index is not None:
+        raise InputError("Under torchrun each process takes a GPU of its own. Pass --device cuda, with no number.")
     if device().type == "cuda":
         torch.cuda.set_device(int(os.environ["LOCAL_RANK"]))
     distributed.init_process_group("nccl" if device().type == "cuda" else "gloo", timeout=_PATIENCE)

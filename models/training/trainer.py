@@ -16,7 +16,7 @@ from safetensors.torch import load_file
 
 from kgplatform.core.errors import NotTrainedError
 from kgplatform.core.progress import Progress
-from kgplatform.models.pretrained import autocast
+from kgplatform.models.devices import autocast
 from kgplatform.models.training.folders import CHECKPOINT, TRACE, WEIGHTS, write_tensors
 from kgplatform.models.training.team import ALONE, Team
 from kgplatform.models.training.trainable import Trainable
