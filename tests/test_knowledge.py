@@ -122,6 +122,8 @@ def test_polarity_can_be_replaced(platform, tmp_path):
     table.write_text("relation\tpolarity\nrelated to\tneg\n")
     try:
         assert platform.ingest_knowledge(rows, polarity=table).kept == platform.ingest_knowledge(rows).kept == 1
+        assert platform.status().polarity == [("", "RelatedTo", "neg")]
+        assert "RelatedTo" in invoke(platform.home, "status").stdout
     finally:
         (platform.home / "runs" / "polarity.csv").unlink()
     assert edges(platform) == [("a1", "RelatedTo", "b1", "neg", 1.0)]

@@ -18,7 +18,9 @@ class Cluster(Workers):
         try:
             import ray
         except ImportError:
-            raise KgpError("--ray-address needs Ray: pip install 'kgplatform[ray]'.") from None
+            raise KgpError(
+                "--ray-address needs Python 3.14, and `pip install '.[ray]'` in kgplatform's folder."
+            ) from None
         try:
             ray.init(
                 address,
