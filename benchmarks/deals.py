@@ -14,7 +14,7 @@ from pathlib import Path
 from kgplatform import Progress
 from kgplatform.loaders.lexicon import lexicon_file, read_lexicon
 from kgplatform.loaders.resources import spacy_pipeline
-from kgplatform.models.extraction.extractor import Extractor
+from kgplatform.models.corpus.extractor import Extractor
 
 BUYING = ("buy", "acquire", "purchase", "take over", "buy out", "own", "merge with")
 

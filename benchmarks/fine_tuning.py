@@ -18,18 +18,18 @@ import torch
 from torch import nn
 
 from kgplatform import Progress
-from kgplatform.core.corpus import MENTION_COLUMNS, mix
-from kgplatform.core.settings import link_settings
-from kgplatform.evaluation.ranking import estimate
-from kgplatform.jobs.scoring import mention_precisions
-from kgplatform.jobs.train_links import learnable
+from kgplatform.corpus.records import MENTION_COLUMNS, pair_ids
+from kgplatform.links.ranking import estimate
+from kgplatform.links.scoring import mention_precisions
+from kgplatform.links.settings import link_settings
+from kgplatform.links.training import learnable
 from kgplatform.loaders.mentions import read_mentions
 from kgplatform.models.devices import has_bf16
 from kgplatform.models.links.dataset import DEV, TRAIN
 from kgplatform.models.links.encoder import Encoder
-from kgplatform.models.links.labels import pair_ids
 from kgplatform.models.links.saved import Saved
 from kgplatform.models.training.trainer import Trainer
+from kgplatform.runtime.arrays import mix
 
 
 def plain(dataset, settings):

@@ -18,8 +18,8 @@ import torch
 from scipy import sparse
 
 from kgplatform import Platform
-from kgplatform.core.corpus import TypedRelation
-from kgplatform.jobs import train_links
+from kgplatform.corpus.records import TypedRelation
+from kgplatform.links import training as train_links
 from kgplatform.models.entailment.constraints import Penalties, soft_constraints
 from kgplatform.models.entailment.graph import Graph
 from kgplatform.models.entailment.matrices import stochastic

@@ -34,8 +34,8 @@ def skew(counts, size):
 
 
 def real_skews(home):
-    from kgplatform.core.settings import LinkSettings
-    from kgplatform.jobs.train_links import learnable
+    from kgplatform.links.settings import LinkSettings
+    from kgplatform.links.training import learnable
     from kgplatform.models.links.labels import type_pair
 
     with Platform(home) as platform:

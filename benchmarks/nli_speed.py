@@ -14,8 +14,8 @@ import torch
 from sentence_transformers import CrossEncoder
 
 from kgplatform import Platform
-from kgplatform.core.settings import DEFAULT_NLI
 from kgplatform.models.devices import has_bf16
+from kgplatform.runtime.settings import DEFAULT_NLI
 
 
 def timed(classify, pairs):

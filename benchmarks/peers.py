@@ -19,12 +19,13 @@ import writing
 from measure import cost_of
 
 from kgplatform import Progress
-from kgplatform.core.settings import CAREFUL_NLI, DEFAULT_NLI, link_settings
-from kgplatform.core.streams import batches
-from kgplatform.jobs.train_knowledge import sample_facts
-from kgplatform.jobs.train_links import learnable
+from kgplatform.knowledge.train_knowledge import sample_facts
+from kgplatform.links.settings import link_settings
+from kgplatform.links.training import learnable
 from kgplatform.loaders.resources import spacy_pipeline
 from kgplatform.models.links.dataset import DEV, TRAIN
+from kgplatform.runtime.settings import CAREFUL_NLI, DEFAULT_NLI
+from kgplatform.runtime.streams import batches
 
 
 def timed(work):

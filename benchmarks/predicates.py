@@ -7,8 +7,8 @@ import sys
 from pathlib import Path
 
 from kgplatform import Progress
-from kgplatform.core.phrases import normal_form
-from kgplatform.core.predicates import from_predicate, to_predicate
+from kgplatform.language.phrases import normal_form
+from kgplatform.language.predicates import from_predicate, to_predicate
 from kgplatform.loaders.lexicon import lexicon_file, read_lexicon
 
 lexicon = read_lexicon(lexicon_file(Progress()))

@@ -14,7 +14,7 @@ import numpy as np
 from xopen import xopen
 
 from kgplatform import Progress
-from kgplatform.core.knowledge import relation_named
+from kgplatform.knowledge.records import relation_named
 from kgplatform.loaders.lexicon import lexicon_file, read_lexicon
 
 ROWS, CONCEPTS = 3_400_000, 1_300_000

@@ -28,7 +28,7 @@ from measure import KGP, cost_of, scratch_platform
 from public_knowledge import ppdb_rule, write_conceptnet
 from xopen import xopen
 
-from kgplatform.core.settings import CAREFUL_NLI, DEFAULT_NLI
+from kgplatform.runtime.settings import CAREFUL_NLI, DEFAULT_NLI
 
 EXAMPLES = Path(__file__).resolve().parent.parent / "examples" / "news.jsonl"
 

@@ -10,7 +10,7 @@ import spacy
 from textacy.extract import subject_verb_object_triples
 
 from kgplatform import Progress
-from kgplatform.evaluation.carb import score
+from kgplatform.corpus.carb import score
 from kgplatform.loaders.carb import read_gold
 from kgplatform.loaders.files import Source
 from kgplatform.loaders.resources import spacy_pipeline

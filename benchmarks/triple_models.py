@@ -17,8 +17,8 @@ import torch
 from torch import nn
 
 from kgplatform import Progress
-from kgplatform.core.settings import link_settings
-from kgplatform.evaluation.ranking import reciprocal_ranks
+from kgplatform.links.ranking import reciprocal_ranks
+from kgplatform.links.settings import link_settings
 from kgplatform.models.links.embeddings import TripleModel
 from kgplatform.models.links.interactions import ConvE, TuckER
 from kgplatform.models.training.trainer import Trainer

@@ -7,14 +7,14 @@ import click
 
 from kgplatform.api import Platform
 from kgplatform.cli import options
-from kgplatform.cli.ask import show_answers
-from kgplatform.cli.ingest import ingest_row, show_ingest
-from kgplatform.cli.nli import told
+from kgplatform.cli.answers.ask import show_answers
+from kgplatform.cli.corpus.ingest import ingest_row, show_ingest
+from kgplatform.cli.knowledge.nli import told
+from kgplatform.cli.operations.status import show_status
 from kgplatform.cli.output import print_json, print_table, say
-from kgplatform.cli.status import show_status
 
 if TYPE_CHECKING:
-    from kgplatform.jobs.build import Built
+    from kgplatform.build import Built
 
 
 @click.command()

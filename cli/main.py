@@ -10,29 +10,18 @@ from typing import Any
 
 import click
 
-from kgplatform.cli import (
-    ask,
-    build,
-    completion,
-    db,
-    entails,
-    eval_nli,
-    evaluate,
-    export,
-    extract,
-    graphs,
-    ingest,
-    knowledge,
-    nli,
-    options,
-    predict,
-    query,
-    status,
-    train,
-    train_nli,
-)
+from kgplatform.cli import build, completion, options
+from kgplatform.cli.answers import ask, predict
+from kgplatform.cli.corpus import extract, ingest
+from kgplatform.cli.entailment import entails, graphs
+from kgplatform.cli.knowledge import evaluate as eval_nli
+from kgplatform.cli.knowledge import ingest as knowledge
+from kgplatform.cli.knowledge import nli
+from kgplatform.cli.knowledge import train as train_nli
+from kgplatform.cli.links import evaluate, train
+from kgplatform.cli.operations import db, export, query, status
 from kgplatform.cli.output import plain
-from kgplatform.core.errors import KgpError
+from kgplatform.runtime.errors import KgpError
 
 
 class _Kgp(click.Group):

@@ -14,9 +14,10 @@ import click
 
 from kgplatform.api import Platform
 from kgplatform.cli.progress import Bars
-from kgplatform.core.errors import KgpWarning
-from kgplatform.core.records import FORMATS, Reading
-from kgplatform.core.settings import DEFAULT_NLI, DEFAULT_PIPELINE, PRESETS, LinkSettings, read_settings
+from kgplatform.links.settings import PRESETS, LinkSettings
+from kgplatform.runtime.errors import KgpWarning
+from kgplatform.runtime.reading import FORMATS, Reading
+from kgplatform.runtime.settings import DEFAULT_NLI, DEFAULT_PIPELINE, read_settings
 
 type Command = Callable[..., Any]
 

@@ -13,8 +13,8 @@ from matplotlib import rc_context
 from matplotlib.figure import Figure
 
 from kgplatform.cli.output import is_numeric, plain
-from kgplatform.cli.report import Plot, Report, Table
-from kgplatform.core.files import replacing
+from kgplatform.cli.parts import Plot, Report, Table
+from kgplatform.runtime.files import replacing
 
 _PAGE = """<!doctype html>
 <html lang="en">

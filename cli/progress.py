@@ -10,7 +10,7 @@ from rich import progress as bars
 from rich.text import Text
 
 from kgplatform.cli.output import console, plain
-from kgplatform.core.progress import Advance, Progress
+from kgplatform.runtime.progress import Advance, Progress
 
 _WORTH_A_LINE = 1.0  # seconds
 _LINE_EVERY = 30.0  # seconds, where there is no terminal

@@ -1,8 +1,7 @@
 """An evaluation's result, described once and shown as JSON, in the terminal, as an image or as an HTML page."""
 
 import sys
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable
 from functools import wraps
 from itertools import cycle
 from pathlib import Path
@@ -13,40 +12,11 @@ import click
 from kgplatform.api import Platform
 from kgplatform.cli import options
 from kgplatform.cli.output import console, plain, print_json, print_table, say
-from kgplatform.core.errors import InputError
-from kgplatform.core.files import check_target
+from kgplatform.cli.parts import Plot, Report, Table
+from kgplatform.runtime.errors import InputError
+from kgplatform.runtime.files import check_target
 
 _FILE = click.Path(dir_okay=False, path_type=Path)
-
-
-@dataclass(frozen=True)
-class Table:
-    title: str | None
-    columns: Sequence[str]
-    rows: Sequence[Sequence[Any]]
-
-
-@dataclass(frozen=True)
-class Plot:
-    """Named lines, each given as its x values and its y values. A range left out is fitted to them."""
-
-    title: str
-    x: str
-    y: str
-    lines: Mapping[str, tuple[Sequence[float], Sequence[float]]]
-    x_range: tuple[float, float] | None = None
-    y_range: tuple[float, float] | None = None
-
-
-@dataclass(frozen=True)
-class Report:
-    title: str
-    rows: Iterable[Any]  # what --json prints
-    parts: Sequence[Table | Plot | str]  # what people read; a string is a note
-
-    @property
-    def plots(self) -> list[Plot]:
-        return [part for part in self.parts if isinstance(part, Plot)]
 
 
 def with_report(command: Callable[..., Report]) -> options.Command:

@@ -4,13 +4,13 @@ import math
 import re
 from collections.abc import Callable, Iterable, Iterator
 
-from kgplatform.core.errors import InputError
-from kgplatform.core.knowledge import Fact, concept, relation_named
-from kgplatform.core.records import MAX_NAME
+from kgplatform.knowledge.records import Fact, concept, relation_named
+from kgplatform.language.names import MAX_NAME
 from kgplatform.loaders.columns import cells, note_unread
 from kgplatform.loaders.files import NOT_TEXT, Source, is_text
 from kgplatform.loaders.polarity import Polarity
 from kgplatform.loaders.tables import read_table
+from kgplatform.runtime.errors import InputError
 
 type Assertion = tuple[int, str, str, str, float]  # a line, then head, relation, tail and weight as the source has them
 

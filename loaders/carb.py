@@ -1,7 +1,7 @@
 """CaRB's gold tuples: sentence, relation and arguments, between tabs."""
 
-from kgplatform.core.errors import InputError
 from kgplatform.loaders.files import Source
+from kgplatform.runtime.errors import InputError
 
 
 def read_gold(source: Source) -> dict[str, list[tuple[str, str, str]]]:

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from functools import cache, lru_cache
 from typing import Any
 
-from kgplatform.core.errors import InputError
 from kgplatform.loaders.files import NOT_TEXT, Source, is_text
+from kgplatform.runtime.errors import InputError
 
 type Row = dict[str, Any]
 type Columns = Sequence[str]  # each entry is a name, or alternatives joined by "|"

@@ -4,10 +4,10 @@ import asyncio
 import os
 from pathlib import Path
 
-from kgplatform.core.errors import DownloadError, first_line
-from kgplatform.core.home import cached, filling
-from kgplatform.core.progress import Progress
 from kgplatform.loaders.download import download
+from kgplatform.runtime.errors import DownloadError, first_line
+from kgplatform.runtime.home import cached, filling
+from kgplatform.runtime.progress import Progress
 
 
 def fetch_package(spec: str, folders: dict[str, str], target: Path, progress: Progress) -> Path:

@@ -7,7 +7,7 @@ from functools import cached_property, lru_cache
 
 from dateutil import parser
 
-from kgplatform.core.names import tidy
+from kgplatform.language.names import tidy
 from kgplatform.loaders.columns import Columns, cell
 from kgplatform.loaders.files import Source
 from kgplatform.loaders.tables import read_table

@@ -4,14 +4,15 @@ import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 
-from kgplatform.core.errors import InputError
-from kgplatform.core.ids import content_digest, content_id
-from kgplatform.core.records import MAX_NAME, Document
+from kgplatform.corpus.records import Document
+from kgplatform.language.names import MAX_NAME
 from kgplatform.loaders.columns import cells, column_name, note_unread
 from kgplatform.loaders.dates import Dates
 from kgplatform.loaders.files import NOT_TEXT, STDIN, Source, is_text
 from kgplatform.loaders.markup import html_text, markdown_text
 from kgplatform.loaders.tables import read_table
+from kgplatform.runtime.errors import InputError
+from kgplatform.runtime.ids import content_digest, content_id
 
 MAX_CHARACTERS = 10_000_000
 _WHOLE = ("text", "markdown", "html")

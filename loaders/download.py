@@ -7,9 +7,9 @@ from http import HTTPStatus
 from http.client import HTTPException
 from pathlib import Path
 
-from kgplatform.core.errors import DownloadError, first_line
-from kgplatform.core.files import sha256_of
-from kgplatform.core.progress import Progress
+from kgplatform.runtime.errors import DownloadError, first_line
+from kgplatform.runtime.files import sha256_of
+from kgplatform.runtime.progress import Progress
 
 _AGENT = {"User-Agent": "kgplatform"}
 _TIMEOUT = 120

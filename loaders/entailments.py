@@ -6,14 +6,14 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import islice
 
-from kgplatform.core.errors import InputError
-from kgplatform.core.lexicon import Lexicon
-from kgplatform.core.questions import Claim, Labelled, Parse
-from kgplatform.core.records import Skipped
-from kgplatform.core.relation import MODALS
+from kgplatform.entailment.records import Claim, Labelled, Parse
+from kgplatform.language.lexicon import Lexicon
+from kgplatform.language.relation import MODALS
 from kgplatform.loaders.columns import cell
 from kgplatform.loaders.files import NOT_TEXT, Source, is_text
 from kgplatform.loaders.tables import read_table
+from kgplatform.runtime.errors import InputError
+from kgplatform.runtime.reading import Skipped
 
 MAX_CLAIM = 50_000
 _ANT_LABELS = {

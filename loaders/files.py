@@ -15,10 +15,10 @@ from typing import IO, Any
 
 from xopen import xopen
 
-from kgplatform.core.errors import InputError, first_line
-from kgplatform.core.files import storable, suffix_of
-from kgplatform.core.progress import Progress
-from kgplatform.core.records import FORMATS, Reading, Skipped
+from kgplatform.runtime.errors import InputError, first_line
+from kgplatform.runtime.files import storable, suffix_of
+from kgplatform.runtime.progress import Progress
+from kgplatform.runtime.reading import FORMATS, Reading, Skipped
 
 _SUFFIXES = {
     **dict.fromkeys(["", ".txt", ".text"], "text"),

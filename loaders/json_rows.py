@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from itertools import chain, islice
 from typing import Any
 
-from kgplatform.core.errors import InputError, first_line
 from kgplatform.loaders.columns import HEADER_LINES, Columns, Row, column_name, has_columns
 from kgplatform.loaders.files import NOT_TEXT, Source, is_text
+from kgplatform.runtime.errors import InputError, first_line
 
 _JSON_CHARACTERS = 500_000_000
 

@@ -6,12 +6,12 @@ from operator import methodcaller
 from pathlib import Path
 from typing import Any
 
-from kgplatform.core.home import cached, filling
-from kgplatform.core.lexicon import Lexicon
-from kgplatform.core.progress import Progress
-from kgplatform.core.records import UNTYPED
+from kgplatform.language.lexicon import Lexicon
+from kgplatform.language.names import UNTYPED
 from kgplatform.loaders.resources import nltk_data
 from kgplatform.loaders.wordnet import open_wordnet
+from kgplatform.runtime.home import cached, filling
+from kgplatform.runtime.progress import Progress
 
 # FIGER's first level. A noun takes the type of its nearest listed hypernym, or else of its lexicographer file.
 _BY_HYPERNYM = {

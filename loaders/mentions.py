@@ -8,8 +8,8 @@ import numpy as np
 import pyarrow
 import pyarrow.parquet
 
-from kgplatform.core.corpus import MENTION_COLUMNS, Corpus, TypedRelation
-from kgplatform.core.errors import InputError, first_line
+from kgplatform.corpus.records import MENTION_COLUMNS, Corpus, TypedRelation
+from kgplatform.runtime.errors import InputError, first_line
 
 _ROWS = 20_000
 _SPAN = ("start", "end")

@@ -9,8 +9,8 @@ from xml.sax.saxutils import escape
 
 import pyarrow
 
-from kgplatform.core.progress import Advance
 from kgplatform.loaders.writing import rows_of, text_file
+from kgplatform.runtime.progress import Advance
 
 type Properties = dict[str, Any]
 

@@ -5,9 +5,10 @@ from collections.abc import Iterator
 from difflib import SequenceMatcher
 from itertools import accumulate
 
-from kgplatform.core.lexicon import Lexicon
-from kgplatform.core.predicates import from_predicate
-from kgplatform.core.records import GIVEN, UNTYPED, Argument, Mention, Sentence, Span
+from kgplatform.corpus.records import Argument, Mention, Sentence
+from kgplatform.language.lexicon import Lexicon
+from kgplatform.language.names import GIVEN, UNTYPED, Span
+from kgplatform.language.predicates import from_predicate
 from kgplatform.loaders.columns import Row
 from kgplatform.loaders.dates import Dates
 from kgplatform.loaders.files import NOT_TEXT, Source, is_text

@@ -7,12 +7,12 @@ from contextlib import suppress
 from dataclasses import replace
 from heapq import heappop, heappush
 
-from kgplatform.core.errors import InputError
-from kgplatform.core.knowledge import LABELS, Pair
-from kgplatform.core.pairs import Given
+from kgplatform.knowledge.records import LABELS, Pair
 from kgplatform.loaders.columns import cell, cells
 from kgplatform.loaders.files import Source
 from kgplatform.loaders.tables import read_table
+from kgplatform.runtime.errors import InputError
+from kgplatform.runtime.pairs import Given
 
 _SIDES = ["premise|sentence1|sentence_1|sentence_a", "hypothesis|sentence2|sentence_2|sentence_b"]
 _ID = "id|pairid|pair_id|idx"

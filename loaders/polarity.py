@@ -5,13 +5,13 @@ from fnmatch import fnmatchcase
 from functools import cache
 from pathlib import Path
 
-from kgplatform.core.errors import InputError
-from kgplatform.core.files import replacing
-from kgplatform.core.home import Home
-from kgplatform.core.knowledge import NEG, POS, SOURCES, relation_named
+from kgplatform.knowledge.records import NEG, POS, SOURCES, relation_named
 from kgplatform.loaders.columns import cell
 from kgplatform.loaders.files import Source
 from kgplatform.loaders.tables import read_table
+from kgplatform.runtime.errors import InputError
+from kgplatform.runtime.files import replacing
+from kgplatform.runtime.home import Home
 
 DEFAULT_POLARITY = Path(__file__).with_suffix(".csv")
 _WORDS = {POS: POS, "positive": POS, NEG: NEG, "negative": NEG, "none": None}

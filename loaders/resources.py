@@ -6,10 +6,10 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import NamedTuple
 
-from kgplatform.core.errors import InputError
-from kgplatform.core.home import cached
-from kgplatform.core.progress import Progress
 from kgplatform.loaders.conda import fetch_package
+from kgplatform.runtime.errors import InputError
+from kgplatform.runtime.home import cached
+from kgplatform.runtime.progress import Progress
 
 TERMS = {
     "Reuters-21578": "copyright Reuters Ltd and Carnegie Group; free for research purposes only; "

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from kgplatform.core.records import Document
+from kgplatform.corpus.records import Document
 
 
 def read_reuters(folder: Path) -> Iterator[Document]:

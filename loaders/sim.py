@@ -10,13 +10,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from kgplatform.core.corpus import Array, TypedRelation
-from kgplatform.core.errors import InputError
-from kgplatform.core.ids import relation_id
-from kgplatform.core.lexicon import Lexicon
-from kgplatform.core.predicates import from_predicate, to_predicate
-from kgplatform.core.relation import parse_relation
+from kgplatform.corpus.records import TypedRelation
+from kgplatform.language.lexicon import Lexicon
+from kgplatform.language.predicates import from_predicate, to_predicate
+from kgplatform.language.relation import parse_relation
 from kgplatform.loaders.files import NOT_TEXT, Source, is_text
+from kgplatform.runtime.arrays import Array
+from kgplatform.runtime.errors import InputError
+from kgplatform.runtime.ids import relation_id
 
 LOCAL, GLOBAL = "local sims", "global sims"
 _TITLES = {"binc": "BInc sims", "lin": "Lin sims", "weeds": "Weed's PMI Precision sim", "cooce": "contextualized sims"}

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from contextlib import suppress
 from itertools import chain, islice
 
-from kgplatform.core.errors import InputError, first_line
 from kgplatform.loaders.columns import HEADER_LINES, Columns, Row, column_name, has_columns, no_columns
 from kgplatform.loaders.delimited import delimited_rows
 from kgplatform.loaders.files import Source
 from kgplatform.loaders.json_rows import json_rows
+from kgplatform.runtime.errors import InputError, first_line
 
 
 def read_table(source: Source, required: Columns) -> Iterator[tuple[int, Row]]:

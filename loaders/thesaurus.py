@@ -7,11 +7,11 @@ from pathlib import Path
 from typing import Any
 from xml.etree import ElementTree
 
-from kgplatform.core.home import cached, filling
-from kgplatform.core.progress import Progress
-from kgplatform.core.thesaurus import Thesaurus
+from kgplatform.language.thesaurus import Thesaurus
 from kgplatform.loaders.resources import nltk_data
 from kgplatform.loaders.wordnet import open_wordnet, sense_counts
+from kgplatform.runtime.home import cached, filling
+from kgplatform.runtime.progress import Progress
 
 
 def load_thesaurus(progress: Progress) -> Thesaurus:

@@ -5,16 +5,16 @@ import unicodedata
 from collections.abc import Callable, Iterator
 from functools import lru_cache
 
-from kgplatform.core.entities import Alias
-from kgplatform.core.errors import InputError
-from kgplatform.core.lexicon import Lexicon
-from kgplatform.core.names import SPACES, is_longer, name_key, tidy
-from kgplatform.core.records import GIVEN, MAX_GIVEN_BYTES, MAX_NAME, UNTYPED, Argument, Mention, Sentence, Span
+from kgplatform.corpus.records import Argument, Mention, Sentence
+from kgplatform.language.entities import Alias
+from kgplatform.language.lexicon import Lexicon
+from kgplatform.language.names import GIVEN, MAX_GIVEN_BYTES, MAX_NAME, SPACES, UNTYPED, Span, is_longer, name_key, tidy
 from kgplatform.loaders.columns import cells, column_name, note_unread
 from kgplatform.loaders.dates import Dates
 from kgplatform.loaders.files import Source
 from kgplatform.loaders.newsspike import is_newsspike, read_newsspike
 from kgplatform.loaders.tables import read_table
+from kgplatform.runtime.errors import InputError
 
 READER = 2  # a new number makes the next ingest of an unchanged file read it again
 _TRIPLE = ["subject|head", "relation|predicate", "object|tail"]

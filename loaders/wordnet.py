@@ -11,11 +11,11 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from kgplatform.core.errors import InputError, first_line
-from kgplatform.core.knowledge import Sense, concept, relation_named
-from kgplatform.core.records import Reading, Skipped
+from kgplatform.knowledge.records import Sense, concept, relation_named
 from kgplatform.loaders.assertions import Assertion
 from kgplatform.loaders.files import Source, sources
+from kgplatform.runtime.errors import InputError, first_line
+from kgplatform.runtime.reading import Reading, Skipped
 
 _KINDS = ("IsA", "InstanceOf")
 _USED = (*_KINDS, "Entails", "SimilarTo", "Antonym")

@@ -12,8 +12,8 @@ import pyarrow
 import pyarrow.parquet
 from xopen import xopen
 
-from kgplatform.core.files import suffix_of
-from kgplatform.core.values import SAFE_INTEGER, jsonable
+from kgplatform.runtime.files import suffix_of
+from kgplatform.runtime.values import SAFE_INTEGER, jsonable
 
 _FORMULA = re.compile(r"[\t\r\n]|[\s\ufeff]*[=+\-@＝＋－＠]")
 

@@ -6,9 +6,9 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 import torch
 
-from kgplatform.core.corpus import Array
 from kgplatform.models.devices import autocast, device, tensor
 from kgplatform.models.pretrained import exclusive
+from kgplatform.runtime.arrays import Array
 
 _MOST_WORKERS = 8  # they take turns at the interpreter
 

@@ -5,10 +5,10 @@ from pathlib import Path
 
 import numpy as np
 
-from kgplatform.core.corpus import Array
-from kgplatform.core.files import replacing
-from kgplatform.core.ids import content_digest
-from kgplatform.core.progress import Progress
+from kgplatform.runtime.arrays import Array
+from kgplatform.runtime.files import replacing
+from kgplatform.runtime.ids import content_digest
+from kgplatform.runtime.progress import Progress
 
 
 def cached_rows(

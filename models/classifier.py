@@ -7,11 +7,11 @@ import numpy as np
 import torch
 from torch import nn
 
-from kgplatform.core.corpus import Array
-from kgplatform.core.errors import InputError
 from kgplatform.models.batching import by_length, on_each_core, padded
 from kgplatform.models.deberta import trim_positions
 from kgplatform.models.pretrained import exclusive, load_pretrained, tokenizer_of
+from kgplatform.runtime.arrays import Array
+from kgplatform.runtime.errors import InputError
 
 type Encoding = Any  # of the tokenizers library: ids, type_ids and char_to_token
 

@@ -6,8 +6,8 @@ from functools import cache
 
 import torch
 
-from kgplatform.core.corpus import Array
-from kgplatform.core.errors import InputError
+from kgplatform.runtime.arrays import Array
+from kgplatform.runtime.errors import InputError
 
 
 def device() -> torch.device:

@@ -10,10 +10,10 @@ from typing import Any
 
 import torch
 
-from kgplatform.core.errors import DownloadError, first_line
-from kgplatform.core.ids import content_digest
-from kgplatform.core.settings import BERT, CAREFUL_NLI, DEFAULT_ENCODER, DEFAULT_NLI
 from kgplatform.models.devices import device, has_bf16
+from kgplatform.runtime.errors import DownloadError, first_line
+from kgplatform.runtime.ids import content_digest
+from kgplatform.runtime.settings import BERT, CAREFUL_NLI, DEFAULT_ENCODER, DEFAULT_NLI
 
 REVISIONS = {
     DEFAULT_ENCODER: "1110a243fdf4706b3f48f1d95db1a4f5529b4d41",

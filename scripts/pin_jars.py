@@ -4,7 +4,7 @@ import subprocess
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from kgplatform.core.files import sha256_of
+from kgplatform.runtime.files import sha256_of
 from kgplatform.store.jars import MANIFEST, ROOTS
 
 # Only `neo4j-admin database import` reads Parquet, and kgplatform never runs that.

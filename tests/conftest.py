@@ -15,7 +15,7 @@ from kgplatform import Platform, Progress
 from kgplatform.cli.main import kgp as command
 from kgplatform.loaders.lexicon import lexicon_file, read_lexicon
 from kgplatform.loaders.resources import spacy_pipeline
-from kgplatform.models.extraction.extractor import Extractor
+from kgplatform.models.corpus.extractor import Extractor
 
 from .news import write_news
 

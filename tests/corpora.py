@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from kgplatform.core.corpus import MENTION_COLUMNS, Corpus, TypedRelation
-from kgplatform.core.ids import content_id
-from kgplatform.core.settings import LinkSettings
+from kgplatform.corpus.records import MENTION_COLUMNS, Corpus, TypedRelation
+from kgplatform.links.settings import LinkSettings
 from kgplatform.models.links.dataset import Dataset
 from kgplatform.models.links.labels import Labels
+from kgplatform.runtime.ids import content_id
 
 GROUPS = [("buy", "own", "acquire"), ("sue", "accuse", "blame"), ("praise", "admire", "thank")]
 

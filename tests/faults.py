@@ -17,15 +17,17 @@ import psutil
 
 from kgplatform import Progress
 from kgplatform.cli.main import kgp
-from kgplatform.core.home import Home
+from kgplatform.runtime.home import Home
 from kgplatform.store.server import LocalServer
 
 # Processes are forked from one that has imported torch, which saves each of them some seconds.
 _PROCESSES = multiprocessing.get_context("forkserver")
-_PROCESSES.set_forkserver_preload([__name__, "kgplatform.jobs.predict", "torch._dynamo", "transformers.modeling_utils"])
+_PROCESSES.set_forkserver_preload(
+    [__name__, "kgplatform.answers.predict", "torch._dynamo", "transformers.modeling_utils"]
+)
 _SMALL_BATCHES = {  # so that a small corpus is written in many transactions
-    "kgplatform.jobs.ingest.BATCH_SENTENCES": 20,
-    "kgplatform.core.streams._BATCH": 5,
+    "kgplatform.corpus.ingest.BATCH_SENTENCES": 20,
+    "kgplatform.runtime.streams._BATCH": 5,
 }
 
 

@@ -4,8 +4,8 @@ import re
 
 import pytest
 
-from kgplatform.core.relation import may_lead_to, parse_relation
-from kgplatform.core.settings import GRAPH_METHODS, PAPER_METHODS
+from kgplatform.entailment.settings import GRAPH_METHODS, PAPER_METHODS
+from kgplatform.language.relation import may_lead_to, parse_relation
 from kgplatform.store import entailments
 from kgplatform.store.runs import current_run
 

@@ -133,7 +133,7 @@ BATCH = statement("facts.create", 3)
     ],
 )
 def test_a_fault_in_an_ingest(small, unbroken_ingest, monkeypatch, point, fault):
-    monkeypatch.setattr("kgplatform.jobs.ingest.BATCH_SENTENCES", 20)
+    monkeypatch.setattr("kgplatform.corpus.ingest.BATCH_SENTENCES", 20)
     (path, documents, unbroken), before = unbroken_ingest(point[0]), graph_of(small)
     suffer(small, ["ingest", point[0], path], fault, point[1])
     assert f"the ingest of {path}" in small.status().unfinished
@@ -146,7 +146,7 @@ def test_a_fault_in_an_ingest(small, unbroken_ingest, monkeypatch, point, fault)
 
 
 def test_a_truncated_file_is_named_until_it_is_loaded_whole(small, tmp_path, monkeypatch):
-    monkeypatch.setattr("kgplatform.jobs.ingest.BATCH_SENTENCES", 500)
+    monkeypatch.setattr("kgplatform.corpus.ingest.BATCH_SENTENCES", 500)
     draw, facts = random.Random(0), small.status().counts["facts"]
     whole = gzip.compress(
         "".join(["subject,relation,object\n", *(f"A,buy,B{draw.random()}\n" for _ in range(3_000))]).encode()
@@ -336,7 +336,7 @@ def test_a_second_writer_is_turned_away_even_from_another_home(small, tmp_path, 
 
 def test_an_export_fails_if_a_writer_changes_what_it_reads(small, tmp_path, monkeypatch):
     invoke(small.home, *_GRAPHS[0])
-    monkeypatch.setattr("kgplatform.jobs.export.write_table", lambda *_: invoke(small.home, *_GRAPHS[1]))
+    monkeypatch.setattr("kgplatform.operations.export.write_table", lambda *_: invoke(small.home, *_GRAPHS[1]))
     assert "changed the store" in invoke(small.home, "export", "entailments", tmp_path / "e.csv", status=1).stderr
     assert not any(tmp_path.iterdir())
 

@@ -4,36 +4,37 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from kgplatform.core.errors import InputError
-from kgplatform.core.records import Reading, Skipped
-from kgplatform.core.settings import DEFAULT_NLI, GraphSettings
+from kgplatform.entailment.settings import GraphSettings
 from kgplatform.facade.project import READING, Place, Project
+from kgplatform.runtime.errors import InputError
+from kgplatform.runtime.reading import Reading, Skipped
+from kgplatform.runtime.settings import DEFAULT_NLI
 
 if TYPE_CHECKING:
-    from kgplatform.jobs.ask import Answers
-    from kgplatform.jobs.entails import Judgement
-    from kgplatform.jobs.eval_entailment import EntailmentReport
-    from kgplatform.jobs.show_graph import Neighbourhood
-    from kgplatform.jobs.sim_files import Exported, Imported
+    from kgplatform.answers.ask import Answers
+    from kgplatform.entailment.entails import Judgement
+    from kgplatform.entailment.evaluation import EntailmentReport
+    from kgplatform.entailment.show_graph import Neighbourhood
+    from kgplatform.entailment.sim_files import Exported, Imported
     from kgplatform.store.runs import Run
 
 
 class Entailment(Project):
     def build_graphs(self, **settings: Any) -> Run:
         """Write ENTAILS edges. The settings are those of `GraphSettings`."""
-        from kgplatform.jobs.graphs import build_graphs
+        from kgplatform.entailment.graphs import build_graphs
 
         return build_graphs(self._context, GraphSettings().changed(settings))
 
     def use_graph(self, method: str) -> Run:
         """Make a method's graph the one that answers questions. Building or importing another does not."""
-        from kgplatform.jobs.graphs import use_graph
+        from kgplatform.entailment.graphs import use_graph
 
         return use_graph(self._context, method)
 
     def ask(self, subject: str, relation: str, object: str, limit: int = 20, nli: str | None = DEFAULT_NLI) -> Answers:
         """At most one part is "?". `limit` bounds the inferred answers; with `nli=None` they come unchecked."""
-        from kgplatform.jobs.ask import ask
+        from kgplatform.answers.ask import ask
 
         return ask(self._context, subject, relation, object, limit, nli)
 
@@ -53,7 +54,7 @@ class Entailment(Project):
         skipped: Skipped | None = None,
     ) -> list[Judgement]:
         """The same for many pairs, or for a table of `premise` and `hypothesis`, in their order."""
-        from kgplatform.jobs.entails import entails
+        from kgplatform.entailment.entails import entails
 
         return entails(self._context, pairs, nli, graph, reading, skipped or Skipped())
 
@@ -66,7 +67,7 @@ class Entailment(Project):
         threshold: float = 0.0,
     ) -> Neighbourhood:
         """A relation's paraphrases, and the transitive reduction of what it entails and what entails it."""
-        from kgplatform.jobs.show_graph import show_graph
+        from kgplatform.entailment.show_graph import show_graph
 
         return show_graph(self._context, relation, types, method, depth, threshold)
 
@@ -74,7 +75,7 @@ class Entailment(Project):
         self, *paths: Place, reading: Reading = READING, section: str | None = None, threshold: float = 0.0
     ) -> Imported:
         """Add `_sim.txt` files to the graph of the method `imported`."""
-        from kgplatform.jobs.sim_files import ingest_graph
+        from kgplatform.entailment.sim_files import ingest_graph
 
         return ingest_graph(self._context, paths, reading, section, threshold)
 
@@ -82,7 +83,7 @@ class Entailment(Project):
         self, folder: Place, method: str | None = None, scores: str = "stored", overwrite: bool = False
     ) -> Exported:
         """Write a graph's `stored`, `local` or `global` scores as `_sim.txt` files."""
-        from kgplatform.jobs.sim_files import export_sim
+        from kgplatform.entailment.sim_files import export_sim
 
         return export_sim(self._context, Path(folder), method, scores, overwrite)
 
@@ -96,6 +97,6 @@ class Entailment(Project):
         update: str = GraphSettings.update,
     ) -> list[EntailmentReport]:
         """Score rules, graphs and `entails` on each file; with `everything`, all methods of the paper's Table 3."""
-        from kgplatform.jobs.eval_entailment import evaluate
+        from kgplatform.entailment.evaluation import evaluate
 
         return evaluate(self._context, paths, reading, everything, nli, graphs_only, update)

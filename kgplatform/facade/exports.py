@@ -19,25 +19,25 @@ class Exports(Project):
 
     def frame(self, table: str, method: str | None = None) -> pandas.DataFrame:
         """One of `kgplatform.TABLES`, such as "facts"."""
-        from kgplatform.jobs.export import frame
+        from kgplatform.operations.frames import frame
 
         return frame(self._context, table, method)
 
     def query_frame(self, cypher: str, parameters: Mapping[str, Any] | None = None) -> pandas.DataFrame:
         """The rows of read-only Cypher, or of a saved query."""
-        from kgplatform.jobs.export import query_frame
+        from kgplatform.operations.frames import query_frame
 
         return query_frame(self._context, cypher, parameters or {})
 
     def to_networkx(self, *edges: str, method: str | None = None) -> networkx.MultiDiGraph:
         """Nodes go by name. Edges are "facts" (the default), "predictions" or both; "entailments"; or "knowledge"."""
-        from kgplatform.jobs.networks import to_networkx
+        from kgplatform.operations.networks import to_networkx
 
         return to_networkx(self._context, edges or ["facts"], method)
 
     def export(self, table: str, path: Place, method: str | None = None, overwrite: bool = False) -> int:
         """Write one of `kgplatform.TABLES` as Parquet, CSV, TSV or JSON Lines."""
-        from kgplatform.jobs.export import export_table
+        from kgplatform.operations.export import export_table
 
         return export_table(self._context, table, Path(path), method, overwrite)
 
@@ -49,18 +49,18 @@ class Exports(Project):
         self, cypher: str, path: Place, parameters: Mapping[str, Any] | None = None, overwrite: bool = False
     ) -> int:
         """Write the rows of read-only Cypher, or of a saved query."""
-        from kgplatform.jobs.export import export_query
+        from kgplatform.operations.export import export_query
 
         return export_query(self._context, cypher, parameters or {}, Path(path), overwrite)
 
     def export_graphml(self, path: Place, *edges: str, method: str | None = None, overwrite: bool = False) -> int:
         """Write the network that `to_networkx` gives, for Gephi, Cytoscape or igraph."""
-        from kgplatform.jobs.networks import export_graphml
+        from kgplatform.operations.networks import export_graphml
 
         return export_graphml(self._context, Path(path), edges or ["facts"], method, overwrite)
 
     def export_triples(self, path: Place, *edges: str, overwrite: bool = False) -> int:
         """Write facts, or other edges, as PyKEEN's `TriplesFactory.from_path` reads them."""
-        from kgplatform.jobs.networks import export_triples
+        from kgplatform.operations.networks import export_triples
 
         return export_triples(self._context, Path(path), edges or ["facts"], overwrite)

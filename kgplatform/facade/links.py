@@ -3,18 +3,18 @@
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from kgplatform.core.settings import PredictSettings
+from kgplatform.answers.settings import PredictSettings
 from kgplatform.facade.project import Place, Project
 
 if TYPE_CHECKING:
-    from kgplatform.jobs.eval_links import LinkReport
+    from kgplatform.links.evaluation import LinkReport
     from kgplatform.store.runs import Run
 
 
 class Links(Project):
     def train_links(self, model: str = "default", preset: str = "default", **settings: Any) -> Run:
         """Train one link predictor and make it current. An interrupted run goes on from its checkpoint."""
-        from kgplatform.jobs.train_links import settings_for, train
+        from kgplatform.links.training import settings_for, train
 
         return train(self._context, model, settings_for(model, preset, settings))
 
@@ -22,13 +22,13 @@ class Links(Project):
         self, data: Place, output: Place, model: str = "default", preset: str = "default", **settings: Any
     ) -> Run:
         """Train from a file of `export_mentions`, with no database, into a folder that `load_links` takes."""
-        from kgplatform.jobs.train_links import settings_for, train_apart
+        from kgplatform.links.training import settings_for, train_apart
 
         return train_apart(self._context, Path(data), model, settings_for(model, preset, settings), Path(output))
 
     def load_links(self, folder: Place) -> Run:
         """Make current a model that was trained elsewhere."""
-        from kgplatform.jobs.train_links import adopt
+        from kgplatform.links.training import adopt
 
         return adopt(self._context, Path(folder))
 
@@ -37,12 +37,12 @@ class Links(Project):
 
         With `touched`, only the pairs whose mentions have changed since the last prediction are read again.
         """
-        from kgplatform.jobs.predict import predict
+        from kgplatform.answers.predict import predict
 
         return predict(self._context, PredictSettings().changed(settings), touched)
 
     def evaluate_links(self, everything: bool = False, preset: str | None = None, **settings: Any) -> LinkReport:
         """Score frequency, COOCE and the default model on held-out pairs; with `everything`, all of Table 1."""
-        from kgplatform.jobs.eval_links import evaluate
+        from kgplatform.links.evaluation import evaluate
 
         return evaluate(self._context, everything, preset, settings)

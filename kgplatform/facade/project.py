@@ -3,10 +3,10 @@
 from pathlib import Path
 from typing import Self
 
-from kgplatform.core.home import Home
-from kgplatform.core.progress import Progress
-from kgplatform.core.records import Reading
-from kgplatform.jobs.context import Context
+from kgplatform.runtime.context import Context
+from kgplatform.runtime.home import Home
+from kgplatform.runtime.progress import Progress
+from kgplatform.runtime.reading import Reading
 
 type Place = str | Path
 READING = Reading()

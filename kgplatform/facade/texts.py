@@ -4,15 +4,17 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from kgplatform.core.records import Reading, Skipped
-from kgplatform.core.settings import DEFAULT_PIPELINE, LinkSettings
 from kgplatform.facade.project import READING, Place, Project
+from kgplatform.links.settings import LinkSettings
+from kgplatform.runtime.reading import Reading, Skipped
+from kgplatform.runtime.settings import DEFAULT_PIPELINE
 
 if TYPE_CHECKING:
-    from kgplatform.jobs.build import Built
-    from kgplatform.jobs.demo import Demo
-    from kgplatform.jobs.extract import ExtractionScores, Triple
-    from kgplatform.jobs.ingest import Ingested
+    from kgplatform.build import Built
+    from kgplatform.corpus.evaluation import ExtractionScores
+    from kgplatform.corpus.extract import Triple
+    from kgplatform.corpus.ingest import Ingested
+    from kgplatform.demo import Demo
 
 
 class Texts(Project):
@@ -33,9 +35,9 @@ class Texts(Project):
 
         Each stage keeps the settings that it was last run with. A `preset` starts the link predictors' anew.
         """
-        from kgplatform.jobs.build import build
-        from kgplatform.jobs.ingest import ingest_text
-        from kgplatform.jobs.origins import Policy
+        from kgplatform.build import build
+        from kgplatform.corpus.ingest import ingest_text
+        from kgplatform.corpus.origins import Policy
 
         LinkSettings().changed(settings)  # a mistake should show now, and not after the parse
         policy = Policy(sync, keep, replace)
@@ -48,7 +50,7 @@ class Texts(Project):
 
     def demo(self, articles: int | None = None) -> Demo:
         """Build on Reuters articles, in the folder `demo` of this home, and ask a few questions."""
-        from kgplatform.jobs.demo import demo
+        from kgplatform.demo import demo
 
         return demo(self._context, articles)
 
@@ -68,8 +70,8 @@ class Texts(Project):
         Documents that a file or folder has lost need `sync`, which removes them, or `keep`. An id that another file
         holds with other text needs `replace`, or `prefix_ids`, which keeps both. `pipeline` is by default the last.
         """
-        from kgplatform.jobs.ingest import ingest_text
-        from kgplatform.jobs.origins import Policy
+        from kgplatform.corpus.ingest import ingest_text
+        from kgplatform.corpus.origins import Policy
 
         return ingest_text(self._context, paths, reading, pipeline, aliases, Policy(sync, keep, replace), prefix_ids)
 
@@ -82,14 +84,14 @@ class Texts(Project):
         keep: bool = False,
     ) -> Ingested:
         """Add tables of subject, relation and object, or parsed NewsSpike. Each file is one document."""
-        from kgplatform.jobs.ingest import ingest_triples
-        from kgplatform.jobs.origins import Policy
+        from kgplatform.corpus.ingest import ingest_triples
+        from kgplatform.corpus.origins import Policy
 
         return ingest_triples(self._context, paths, reading, aliases, Policy(sync, keep))
 
     def remove(self, *names: Place) -> list[str]:
         """Retract documents by id, or those of a file, a table or a folder, and whatever only they supported."""
-        from kgplatform.jobs.removal import remove
+        from kgplatform.corpus.removal import remove
 
         return remove(self._context, names)
 
@@ -101,12 +103,12 @@ class Texts(Project):
         skipped: Skipped | None = None,
     ) -> Iterator[Triple]:
         """The triples of some files, with no database. What is left out is counted in `skipped`."""
-        from kgplatform.jobs.extract import extract
+        from kgplatform.corpus.extract import extract
 
         return extract(self._context, paths, reading, pipeline, skipped or Skipped())
 
     def evaluate_extraction(self, gold: Place, pipeline: str = DEFAULT_PIPELINE) -> ExtractionScores:
         """Score extraction against a gold file in CaRB's format."""
-        from kgplatform.jobs.extract import evaluate
+        from kgplatform.corpus.evaluation import evaluate
 
         return evaluate(self._context, Path(gold), pipeline)

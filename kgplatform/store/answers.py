@@ -6,11 +6,10 @@ from collections.abc import Iterable
 from itertools import product
 from typing import Any, NamedTuple
 
-from kgplatform.core.corpus import TypedRelation
-from kgplatform.core.names import family_of
-from kgplatform.core.records import NAME, NOUN
-from kgplatform.core.statements import Evidence
-from kgplatform.core.streams import batches
+from kgplatform.corpus.records import TypedRelation
+from kgplatform.language.names import NAME, NOUN, family_of
+from kgplatform.language.statements import Evidence
+from kgplatform.runtime.streams import batches
 from kgplatform.store.connection import Connection
 from kgplatform.store.projection import stored_resolver
 

@@ -8,10 +8,10 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import IO, Any
 
-from kgplatform.core.errors import InputError, first_line
-from kgplatform.core.files import replacing
-from kgplatform.core.home import Home
-from kgplatform.core.progress import Advance, Progress
+from kgplatform.runtime.errors import InputError, first_line
+from kgplatform.runtime.files import replacing
+from kgplatform.runtime.home import Home
+from kgplatform.runtime.progress import Advance, Progress
 from kgplatform.store.compaction import scratch_home
 from kgplatform.store.schema import check_format
 from kgplatform.store.server import LocalServer

@@ -5,8 +5,8 @@ import re
 from pathlib import Path
 from zipfile import ZipFile
 
-from kgplatform.core.files import replacing
 from kgplatform.cypher import STYLE_SHEET
+from kgplatform.runtime.files import replacing
 from kgplatform.store.saved import PARAMETER, SavedQuery, saved_queries
 
 

@@ -8,11 +8,11 @@ from typing import Any
 
 import numpy as np
 
-from kgplatform.core.errors import StoreError
-from kgplatform.core.home import Home
-from kgplatform.core.memory import rare_collection
-from kgplatform.core.progress import Progress
-from kgplatform.core.streams import prefetched
+from kgplatform.runtime.errors import StoreError
+from kgplatform.runtime.home import Home
+from kgplatform.runtime.memory import rare_collection
+from kgplatform.runtime.progress import Progress
+from kgplatform.runtime.streams import prefetched
 from kgplatform.store.connection import Connection
 from kgplatform.store.server import LocalServer
 

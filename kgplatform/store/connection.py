@@ -10,8 +10,8 @@ from typing import Any
 import neo4j
 from neo4j.exceptions import AuthError, DriverError, Neo4jError, ServiceUnavailable, SessionExpired
 
-from kgplatform.core.errors import InputError, StoreError, first_line
 from kgplatform.cypher import statement
+from kgplatform.runtime.errors import InputError, StoreError, first_line
 
 type Row = dict[str, Any]
 

@@ -7,10 +7,11 @@ from typing import Any
 
 import numpy as np
 
-from kgplatform.core.corpus import Array, Corpus, TypedRelation, positions
-from kgplatform.core.memory import rare_collection
-from kgplatform.core.progress import Advance, Progress
-from kgplatform.core.streams import batches
+from kgplatform.corpus.records import Corpus, TypedRelation
+from kgplatform.runtime.arrays import Array, positions
+from kgplatform.runtime.memory import rare_collection
+from kgplatform.runtime.progress import Advance, Progress
+from kgplatform.runtime.streams import batches
 from kgplatform.store.connection import Connection
 
 _PAGE = 100_000

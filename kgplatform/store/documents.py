@@ -4,11 +4,11 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from kgplatform.core.entities import Entity, Resolver, Spelling, entity_id
-from kgplatform.core.ids import content_id, sentence_id, wording_id
-from kgplatform.core.names import is_longer
-from kgplatform.core.progress import Advance
-from kgplatform.core.records import RANGE_INDEX_BYTES, Part
+from kgplatform.corpus.records import Part
+from kgplatform.language.entities import Entity, Resolver, Spelling, entity_id
+from kgplatform.language.names import RANGE_INDEX_BYTES, is_longer
+from kgplatform.runtime.ids import content_id, sentence_id, wording_id
+from kgplatform.runtime.progress import Advance
 from kgplatform.store.connection import Connection, Row, Statements
 from kgplatform.store.mentions import MentionRow, entity_row, write_mentions
 

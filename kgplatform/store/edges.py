@@ -6,11 +6,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from kgplatform.core.corpus import Array
-from kgplatform.core.errors import InputError
-from kgplatform.core.progress import Advance
-from kgplatform.core.statements import Evidence
-from kgplatform.core.streams import batches
+from kgplatform.language.statements import Evidence
+from kgplatform.runtime.arrays import Array
+from kgplatform.runtime.errors import InputError
+from kgplatform.runtime.progress import Advance
+from kgplatform.runtime.streams import batches
 from kgplatform.store.connection import Connection
 from kgplatform.store.runs import Run
 

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterable
 
-from kgplatform.core.corpus import TypedRelation
-from kgplatform.core.errors import NotTrainedError
-from kgplatform.core.progress import Advance
-from kgplatform.core.records import Entailment
-from kgplatform.core.relation import parse_relation
-from kgplatform.core.settings import IMPORTED
-from kgplatform.core.streams import batches
+from kgplatform.corpus.records import TypedRelation
+from kgplatform.entailment.records import Entailment
+from kgplatform.entailment.settings import IMPORTED
+from kgplatform.language.relation import parse_relation
+from kgplatform.runtime.errors import NotTrainedError
+from kgplatform.runtime.progress import Advance
+from kgplatform.runtime.streams import batches
 from kgplatform.store.connection import Connection
 from kgplatform.store.runs import Run, current_run
 

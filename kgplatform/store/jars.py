@@ -6,10 +6,10 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
-from kgplatform.core.errors import DownloadError, first_line
-from kgplatform.core.files import sha256_of
-from kgplatform.core.home import cached, filling
-from kgplatform.core.progress import Progress
+from kgplatform.runtime.errors import DownloadError, first_line
+from kgplatform.runtime.files import sha256_of
+from kgplatform.runtime.home import cached, filling
+from kgplatform.runtime.progress import Progress
 
 VERSION = "2026.10.2"
 ROOTS = [("org.neo4j", "neo4j", VERSION), ("org.neo4j.client", "neo4j-browser", "5.24.0")]

@@ -4,9 +4,9 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import Any
 
-from kgplatform.core.knowledge import USER, Fact, Sense
-from kgplatform.core.progress import Advance
-from kgplatform.core.streams import batches
+from kgplatform.knowledge.records import USER, Fact, Sense
+from kgplatform.runtime.progress import Advance
+from kgplatform.runtime.streams import batches
 from kgplatform.store.connection import Connection
 
 _PAGE = 10_000

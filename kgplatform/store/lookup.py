@@ -6,8 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from itertools import chain
 from typing import Any
 
-from kgplatform.core.knowledge import Fact
-from kgplatform.core.taxonomy import Partners, Reach
+from kgplatform.knowledge.records import Fact, Partners, Reach
 from kgplatform.store.connection import Connection
 
 _MOST_PARTS, _ROWS_A_PART = 4, 1_000

@@ -5,10 +5,10 @@ from datetime import date
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from kgplatform.core.entities import Entity, Spelling
-from kgplatform.core.ids import fact_id, relation_id
-from kgplatform.core.records import Mention
-from kgplatform.core.relation import parse_relation
+from kgplatform.corpus.records import Mention
+from kgplatform.language.entities import Entity, Spelling
+from kgplatform.language.relation import parse_relation
+from kgplatform.runtime.ids import fact_id, relation_id
 from kgplatform.store.connection import Row, Statements
 
 _relation_id = lru_cache(maxsize=1 << 16)(relation_id)

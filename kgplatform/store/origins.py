@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from kgplatform.core.streams import batches
+from kgplatform.runtime.streams import batches
 from kgplatform.store.connection import Connection
 
 KEPT, EARLIER = "kept", "earlier"

@@ -3,10 +3,10 @@
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 
-from kgplatform.core.entities import Alias, Entity, Resolver, Spelling
-from kgplatform.core.names import family_of
-from kgplatform.core.progress import Advance, Progress
-from kgplatform.core.streams import batches
+from kgplatform.language.entities import Alias, Entity, Resolver, Spelling
+from kgplatform.language.names import family_of
+from kgplatform.runtime.progress import Advance, Progress
+from kgplatform.runtime.streams import batches
 from kgplatform.store.connection import Connection, Statements
 from kgplatform.store.mentions import MentionRow, entity_row, write_mentions
 

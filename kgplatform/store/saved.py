@@ -8,8 +8,8 @@ from difflib import get_close_matches
 from functools import cache
 from typing import Any
 
-from kgplatform.core.errors import InputError
 from kgplatform.cypher import statements
+from kgplatform.runtime.errors import InputError
 
 ENTITY_PARAMETERS = ("entity", "subject", "object")
 PARAMETER = re.compile(r"\$(\w+)")

@@ -4,11 +4,11 @@ import time
 
 from filelock import FileLock
 
-from kgplatform.core.errors import StoreError
-from kgplatform.core.home import Home
-from kgplatform.core.ids import content_digest
-from kgplatform.core.progress import Progress
 from kgplatform.cypher import statements
+from kgplatform.runtime.errors import StoreError
+from kgplatform.runtime.home import Home
+from kgplatform.runtime.ids import content_digest
+from kgplatform.runtime.progress import Progress
 from kgplatform.store.connection import Address, Connection, LostError
 from kgplatform.store.server import LocalServer
 

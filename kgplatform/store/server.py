@@ -15,10 +15,10 @@ from pathlib import Path
 import psutil
 from filelock import FileLock
 
-from kgplatform.core.errors import StoreError
-from kgplatform.core.files import replacing
-from kgplatform.core.home import Home
-from kgplatform.core.progress import Progress
+from kgplatform.runtime.errors import StoreError
+from kgplatform.runtime.files import replacing
+from kgplatform.runtime.home import Home
+from kgplatform.runtime.progress import Progress
 from kgplatform.store.configuration import HOSTS, configure, memory
 from kgplatform.store.connection import Address, answers
 from kgplatform.store.jars import VERSION, server_jars

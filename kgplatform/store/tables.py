@@ -6,8 +6,8 @@ from typing import Any
 
 import pyarrow
 
-from kgplatform.core.errors import InputError, StoreError
-from kgplatform.core.streams import batches, prefetched
+from kgplatform.runtime.errors import InputError, StoreError
+from kgplatform.runtime.streams import batches, prefetched
 from kgplatform.store.connection import Connection
 from kgplatform.store.corpus import id_ranges
 from kgplatform.store.runs import current_run, read_runs, revision

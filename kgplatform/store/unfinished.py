@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
 
-from kgplatform.core.files import storable
+from kgplatform.runtime.files import storable
 from kgplatform.store.connection import Connection
 
 

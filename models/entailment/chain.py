@@ -3,13 +3,13 @@
 import numpy as np
 from scipy import sparse
 
-from kgplatform.core.corpus import Array, split_between
-from kgplatform.core.progress import Advance
-from kgplatform.core.workers import HERE, Workers
 from kgplatform.models.entailment.matrices import stochastic, strongest
 from kgplatform.models.links.dataset import Dataset, indicator
 from kgplatform.models.links.predictor import Scorer
 from kgplatform.models.links.top import top_columns
+from kgplatform.runtime.arrays import Array, split_between
+from kgplatform.runtime.progress import Advance
+from kgplatform.runtime.workers import HERE, Workers
 
 MENTION_LINKS = 100  # the paper's K
 _PIECE = 16_000  # mentions

@@ -10,11 +10,11 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from kgplatform.core.corpus import Array, split_between
-from kgplatform.core.progress import Advance
-from kgplatform.core.workers import HERE, Workers
 from kgplatform.models.entailment.graph import Graph
 from kgplatform.models.entailment.matrices import off_diagonal, pruned, strongest
+from kgplatform.runtime.arrays import Array, split_between
+from kgplatform.runtime.progress import Advance
+from kgplatform.runtime.workers import HERE, Workers
 
 ROUNDS = 4
 _ROWS = 2_000

@@ -5,10 +5,10 @@ from itertools import islice
 
 import numpy as np
 
-from kgplatform.core.corpus import Array
-from kgplatform.core.records import Entailment
-from kgplatform.core.relation import may_lead_to, parse_relation
+from kgplatform.entailment.records import Entailment
+from kgplatform.language.relation import may_lead_to, parse_relation
 from kgplatform.models.entailment.graph import Graph
+from kgplatform.runtime.arrays import Array
 
 _PER_PREMISE = 20
 _LOOKED_AT = 500

@@ -11,11 +11,11 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from kgplatform.core.corpus import Array, TypedRelation
-from kgplatform.core.files import replacing
-from kgplatform.core.questions import Question
-from kgplatform.core.records import Entailment
+from kgplatform.corpus.records import TypedRelation
+from kgplatform.entailment.records import Entailment, Question
 from kgplatform.models.links.labels import Labels
+from kgplatform.runtime.arrays import Array
+from kgplatform.runtime.files import replacing
 
 
 class Support(NamedTuple):

@@ -3,9 +3,9 @@
 import numpy as np
 from scipy import sparse
 
-from kgplatform.core.workers import HERE, Workers
 from kgplatform.models.entailment.matrices import by_rows
 from kgplatform.models.links.dataset import Dataset
+from kgplatform.runtime.workers import HERE, Workers
 
 MIN_RELATIONS = 3  # of an entity pair
 _MIN_PAIRS = 3  # of a relation

@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 from scipy import sparse
 
-from kgplatform.core.workers import Workers
+from kgplatform.runtime.workers import Workers
 
 _ROWS = 2_000
 _EDGES, _LEAST_PER_PREMISE = 40_000_000, 100

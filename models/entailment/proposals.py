@@ -6,13 +6,13 @@ from itertools import islice
 
 import numpy as np
 
-from kgplatform.core.corpus import Array
-from kgplatform.core.questions import Question
-from kgplatform.core.relation import may_lead_to, parse_relation
+from kgplatform.entailment.records import Question
+from kgplatform.language.relation import may_lead_to, parse_relation
+from kgplatform.models.entailment.comparison import Embed, unit
 from kgplatform.models.entailment.graph import Graph
-from kgplatform.models.entailment.scorer import Embed, unit
 from kgplatform.models.entailment.vocabulary import Vocabulary
 from kgplatform.models.entailment.wording import Wording
+from kgplatform.runtime.arrays import Array
 
 _FROM_GRAPH, _FROM_WORDNET, _ALIKE = 6, 3, 6
 _LOOKED_AT = 60  # of each source, to find that many

@@ -8,17 +8,17 @@ from itertools import chain, islice
 import numpy as np
 from scipy.special import expit, logit
 
-from kgplatform.core.corpus import Array
-from kgplatform.core.questions import Question
-from kgplatform.core.records import UNTYPED, Entailment
-from kgplatform.core.relation import parse_relation
-from kgplatform.core.statements import stand_ins, statement
-from kgplatform.models.entailment.nli import Judge
+from kgplatform.entailment.records import Entailment, Question
+from kgplatform.language.names import UNTYPED
+from kgplatform.language.relation import parse_relation
+from kgplatform.language.statements import stand_ins, statement
+from kgplatform.models.entailment.comparison import log_odds
+from kgplatform.models.entailment.judge import Judge
 from kgplatform.models.entailment.proposals import Proposer
-from kgplatform.models.entailment.scorer import log_odds
 from kgplatform.models.entailment.transitivity import Edge, chains, soft_transitivity
 from kgplatform.models.entailment.vocabulary import Vocabulary
 from kgplatform.models.entailment.wording import Wording, contrapositive, one_way, symmetric
+from kgplatform.runtime.arrays import Array
 
 type Names = Sequence[tuple[str, str]]
 type Examples = Callable[[set[int]], Mapping[int, tuple[str, str]]]  # the subject and object of a fact, by relation id

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import networkx as nx
 
-from kgplatform.core.records import Entailment
+from kgplatform.entailment.records import Entailment
 
 
 class Member(NamedTuple):

@@ -6,10 +6,11 @@ from collections.abc import Iterator
 import numpy as np
 from scipy import sparse
 
-from kgplatform.core.corpus import Array, Corpus, TypedRelation, positions
-from kgplatform.core.questions import Question
-from kgplatform.core.relation import parse_relation
+from kgplatform.corpus.records import Corpus, TypedRelation
+from kgplatform.entailment.records import Question
+from kgplatform.language.relation import parse_relation
 from kgplatform.models.entailment.matrices import stochastic
+from kgplatform.runtime.arrays import Array, positions
 
 _MIN_MENTIONS = 3
 _TRANSITIVE = 0.2  # the least share of a verb's mentions that have a direct object, if those are no parsing errors

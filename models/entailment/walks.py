@@ -6,12 +6,12 @@ import numpy as np
 from scipy import sparse
 from scipy.special import expit
 
-from kgplatform.core.corpus import Array, mix, positions
-from kgplatform.core.progress import Advance
-from kgplatform.core.workers import HERE, Workers
 from kgplatform.models.entailment.matrices import by_rows, pruned, stochastic
 from kgplatform.models.links.dataset import Dataset
 from kgplatform.models.links.top import top_columns
+from kgplatform.runtime.arrays import Array, mix, positions
+from kgplatform.runtime.progress import Advance
+from kgplatform.runtime.workers import HERE, Workers
 
 # For entities and relations, with reverses after the relations: a vector whose product with a tail's is its logit.
 type Queries = Callable[[Array, Array], Array]

@@ -4,11 +4,11 @@ import math
 import re
 from typing import NamedTuple
 
-from kgplatform.core.lexicon import Lexicon
-from kgplatform.core.phrases import PREPOSITIONS
-from kgplatform.core.questions import Question
-from kgplatform.core.relation import ASSERTED, MODALS, NEGATED, may_lead_to, parse_relation
-from kgplatform.core.thesaurus import Thesaurus
+from kgplatform.entailment.records import Question
+from kgplatform.language.lexicon import Lexicon
+from kgplatform.language.phrases import PREPOSITIONS
+from kgplatform.language.relation import ASSERTED, MODALS, NEGATED, may_lead_to, parse_relation
+from kgplatform.language.thesaurus import Thesaurus
 
 _EMPTY = PREPOSITIONS | MODALS | set("be not no up down out off away back his her its their it them and or".split())
 _INTENT = re.compile(

@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 from scipy import optimize, special
 
-from kgplatform.core.corpus import Array
 from kgplatform.models.links.top import top_columns
+from kgplatform.runtime.arrays import Array
 
 CANDIDATES = 5
 

@@ -6,15 +6,15 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from kgplatform.core.corpus import Array, Corpus
-from kgplatform.core.progress import Advance
-from kgplatform.core.relation import ASSERTED, parse_relation
+from kgplatform.corpus.records import Corpus, pair_ids
+from kgplatform.language.relation import ASSERTED, parse_relation
 from kgplatform.models.links.calibration import Calibration, shares
 from kgplatform.models.links.dataset import Dataset, within
-from kgplatform.models.links.labels import pair_ids
 from kgplatform.models.links.pairs import pair_batches, pooling, scores_of
 from kgplatform.models.links.predictor import Scorer
 from kgplatform.models.links.top import top_columns
+from kgplatform.runtime.arrays import Array
+from kgplatform.runtime.progress import Advance
 
 _PER_PAIR = 2
 

@@ -8,8 +8,7 @@ from typing import Any
 import numpy as np
 import torch
 
-from kgplatform.core.corpus import Array
-from kgplatform.core.settings import LinkSettings
+from kgplatform.links.settings import LinkSettings
 from kgplatform.models.devices import autocast, device, tensor
 from kgplatform.models.links.counts import Counts
 from kgplatform.models.links.dataset import TRAIN, Dataset
@@ -17,6 +16,7 @@ from kgplatform.models.links.encoder import Encoder, Passes
 from kgplatform.models.links.heads import Batch, Cooce, Default
 from kgplatform.models.links.predictor import ModelScorer, Predictor
 from kgplatform.models.links.vectors import Vectors
+from kgplatform.runtime.arrays import Array
 
 _ENCODE = 20_000
 

@@ -3,8 +3,8 @@
 import numpy as np
 from scipy import sparse
 
-from kgplatform.core.corpus import Array
 from kgplatform.models.links.dataset import Dataset, indicator, within
+from kgplatform.runtime.arrays import Array
 
 FEATURES = 5
 

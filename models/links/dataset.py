@@ -6,10 +6,11 @@ from functools import cached_property
 import numpy as np
 from scipy import sparse
 
-from kgplatform.core.corpus import Array, Corpus, mix
-from kgplatform.core.errors import NotTrainedError
-from kgplatform.core.settings import LinkSettings
-from kgplatform.models.links.labels import Labels, pair_ids
+from kgplatform.corpus.records import Corpus, pair_ids
+from kgplatform.links.settings import LinkSettings
+from kgplatform.models.links.labels import Labels
+from kgplatform.runtime.arrays import Array, mix
+from kgplatform.runtime.errors import NotTrainedError
 
 TRAIN, DEV, TEST = 0, 1, 2
 SPLITS = ("train", "dev", "test")

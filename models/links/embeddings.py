@@ -8,13 +8,13 @@ import torch
 from torch import nn
 from torch.nn import functional
 
-from kgplatform.core.corpus import Array, mix, positions
-from kgplatform.core.settings import LinkSettings
+from kgplatform.links.settings import LinkSettings
 from kgplatform.models.devices import device, tensor
 from kgplatform.models.links.dataset import TRAIN, Dataset, indicator
 from kgplatform.models.links.interactions import ConvE, TuckER
 from kgplatform.models.links.predictor import ModelScorer, Predictor
 from kgplatform.models.training.trainable import Trainable
+from kgplatform.runtime.arrays import Array, mix, positions
 
 _SMOOTHING = 0.1
 _BLOCK = 1024

@@ -8,11 +8,11 @@ import numpy as np
 import torch
 from torch import nn
 
-from kgplatform.core.corpus import Array
-from kgplatform.core.errors import InputError
 from kgplatform.models.batching import by_length, on_each_core, padded
 from kgplatform.models.devices import tensor
 from kgplatform.models.pretrained import exclusive, load_pretrained
+from kgplatform.runtime.arrays import Array
+from kgplatform.runtime.errors import InputError
 
 _BATCH_TOKENS = 1024
 _LONGEST = 128  # sub-words; a longer sentence is read in a window around each relation

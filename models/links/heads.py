@@ -7,12 +7,12 @@ import torch
 from torch import nn
 from torch.nn import functional
 
-from kgplatform.core.corpus import Array
-from kgplatform.core.settings import LinkSettings
+from kgplatform.links.settings import LinkSettings
 from kgplatform.models.devices import tensor
 from kgplatform.models.links.counts import FEATURES, Counts
 from kgplatform.models.links.dataset import Dataset
 from kgplatform.models.links.labels import Labels
+from kgplatform.runtime.arrays import Array
 
 _LARGE_TABLE = 40_000  # labels; beyond that, a step changes only the rows that its batch drew
 _ROUND = 512

@@ -6,8 +6,8 @@ import torch
 from torch import nn
 from torch.nn import functional
 
-from kgplatform.core.errors import InputError
 from kgplatform.models.devices import autocast, device
+from kgplatform.runtime.errors import InputError
 
 
 class ConvE(nn.Module):

@@ -5,7 +5,8 @@ from itertools import groupby
 
 import numpy as np
 
-from kgplatform.core.corpus import Array, Corpus, TypedRelation, mix, positions
+from kgplatform.corpus.records import Corpus, TypedRelation, pair_ids
+from kgplatform.runtime.arrays import Array, mix, positions
 
 
 class Labels:
@@ -60,11 +61,6 @@ class Labels:
 
     def find(self, relation_ids: Array) -> Array:
         return positions(self.ids, relation_ids)
-
-
-def pair_ids(one: Array, other: Array) -> Array:
-    """The same for a pair of entity ids in either order."""
-    return mix(np.minimum(one, other), np.maximum(one, other))
 
 
 def type_pair(relation: TypedRelation) -> tuple[str, ...]:

@@ -6,9 +6,9 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from kgplatform.core.corpus import Array, mix, split_between
 from kgplatform.models.links.dataset import Dataset
 from kgplatform.models.links.predictor import Scorer
+from kgplatform.runtime.arrays import Array, mix, split_between
 
 _HIDDEN_PER_PAIR = 5  # so that a few pairs with hundreds of relations do not decide the figure
 

@@ -4,8 +4,8 @@ from abc import abstractmethod
 from collections.abc import Callable
 from typing import Protocol
 
-from kgplatform.core.corpus import Array
 from kgplatform.models.training.trainable import Trainable
+from kgplatform.runtime.arrays import Array
 
 type Scorer = Callable[[int, Array], Array]  # (graph, examples) -> [examples, the graph's labels]
 

@@ -5,10 +5,8 @@ from pathlib import Path
 
 import torch
 
-from kgplatform.core.corpus import TypedRelation
-from kgplatform.core.progress import Progress
-from kgplatform.core.settings import LinkSettings
-from kgplatform.core.workers import HERE, Workers
+from kgplatform.corpus.records import TypedRelation
+from kgplatform.links.settings import LinkSettings
 from kgplatform.models.links.calibration import Calibration
 from kgplatform.models.links.contextual import Contextual
 from kgplatform.models.links.dataset import Dataset
@@ -19,6 +17,8 @@ from kgplatform.models.links.labels import Labels
 from kgplatform.models.links.predictor import Predictor
 from kgplatform.models.links.vectors import Vectors
 from kgplatform.models.training.folders import complete, description_in, reading, weights_in
+from kgplatform.runtime.progress import Progress
+from kgplatform.runtime.workers import HERE, Workers
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from kgplatform.core.corpus import Array
+from kgplatform.runtime.arrays import Array
 
 _GROUP = 16
 

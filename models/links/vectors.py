@@ -7,13 +7,14 @@ from typing import Any
 import numpy as np
 import torch
 
-from kgplatform.core.corpus import Array, Corpus, mix
-from kgplatform.core.ids import content_id
-from kgplatform.core.progress import Progress
-from kgplatform.core.workers import HERE, Workers
+from kgplatform.corpus.records import Corpus
 from kgplatform.models.cache import cached_rows
 from kgplatform.models.links.encoder import Encoder
 from kgplatform.models.pretrained import fingerprint, held
+from kgplatform.runtime.arrays import Array, mix
+from kgplatform.runtime.ids import content_id
+from kgplatform.runtime.progress import Progress
+from kgplatform.runtime.workers import HERE, Workers
 
 _SHARD = 10_000
 

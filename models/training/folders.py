@@ -10,8 +10,8 @@ import torch
 from safetensors import SafetensorError
 from safetensors.torch import load_file, save_file
 
-from kgplatform.core.errors import NotTrainedError, first_line
-from kgplatform.core.files import replacing
+from kgplatform.runtime.errors import NotTrainedError, first_line
+from kgplatform.runtime.files import replacing
 
 FORMAT = 1
 DESCRIPTION, WEIGHTS, TRACE = "run.json", "model.safetensors", "trace.jsonl"

@@ -11,9 +11,9 @@ import numpy as np
 import torch
 from torch import distributed, nn
 
-from kgplatform.core.corpus import Array
-from kgplatform.core.errors import InputError
 from kgplatform.models.devices import device
+from kgplatform.runtime.arrays import Array
+from kgplatform.runtime.errors import InputError
 
 _PATIENCE = timedelta(hours=6)  # the first process scores the dev pairs alone
 

@@ -7,7 +7,7 @@ import numpy as np
 import torch
 from torch import nn
 
-from kgplatform.core.corpus import Array
+from kgplatform.runtime.arrays import Array
 
 
 class Trainable(nn.Module, ABC):

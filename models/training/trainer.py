@@ -14,12 +14,12 @@ import torch
 from safetensors import safe_open
 from safetensors.torch import load_file
 
-from kgplatform.core.errors import NotTrainedError
-from kgplatform.core.progress import Progress
 from kgplatform.models.devices import autocast
 from kgplatform.models.training.folders import CHECKPOINT, TRACE, WEIGHTS, write_tensors
 from kgplatform.models.training.team import ALONE, Team
 from kgplatform.models.training.trainable import Trainable
+from kgplatform.runtime.errors import NotTrainedError
+from kgplatform.runtime.progress import Progress
 
 _CHECKPOINT_SECONDS = 120
 

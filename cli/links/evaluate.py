@@ -1,0 +1,101 @@
+"""`kgp eval`."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from kgplatform.api import Platform
+from kgplatform.cli import options
+from kgplatform.cli.output import as_dict
+from kgplatform.cli.parts import Plot, Report, Table
+from kgplatform.cli.report import with_report
+
+if TYPE_CHECKING:
+    from kgplatform.links.evaluation import LinkReport
+    from kgplatform.links.metrics import LinkScores
+
+_METRICS = {"map": "MAP", "map_novel": "MAP, novel", "mrr": "MRR, all mentions", "hits_at_10": "Hits@10"}
+
+
+@click.group("eval")
+def evaluate() -> None:
+    """Measure a stage on held-out data."""
+
+
+@evaluate.command()
+@click.argument("gold", type=click.Path(path_type=Path))
+@options.pipeline
+@with_report
+def extraction(platform: Platform, gold: Path, pipeline: str) -> Report:
+    """Score extraction against a gold file in CaRB's format."""
+    row = as_dict(platform.evaluate_extraction(gold, pipeline))
+    return Report("Extraction", [row], [Table(None, list(row), [list(row.values())])])
+
+
+@evaluate.command()
+@click.option("--all", "everything", is_flag=True, help="Add the rest of the paper's Table 1, and its Table 2.")
+@options.with_settings
+@with_report
+def links(platform: Platform, everything: bool, preset: str | None, settings: dict[str, Any]) -> Report:
+    """Score link prediction on held-out entity pairs, training what is lacking."""
+    found = platform.evaluate_links(everything, preset, **settings)
+    rows = ({**_row(row), "pairs": found.pairs, **_extras(row, found)} for row in found.rows)
+    parts: list[Table | Plot] = [_scores(found), *_calibration(found)]
+    if found.corrections:
+        parts.append(_corrections(found))
+    return Report("Link prediction", rows, parts)
+
+
+def _scores(found: LinkReport) -> Table:
+    rows = [
+        [
+            row.model + (f" (beta {row.beta})" if row.beta else ""),
+            *("{:.3f} ({:.3f}-{:.3f})".format(*getattr(row, name)) for name in _METRICS),
+        ]
+        for row in found.rows
+    ]
+    title = f"{found.mentions:,} mentions of {found.pairs:,} held-out pairs, with 95% intervals"
+    return Table(title, ["model", *_METRICS.values()], rows)
+
+
+def _calibration(found: LinkReport) -> tuple[Table, Plot]:
+    title = "Calibration of the default model's top candidates"
+    rows = [(f"{low:g} to {high:g}", *rest) for low, high, *rest in found.calibration]
+    predicted, observed = [row.predicted for row in found.calibration], [row.observed for row in found.calibration]
+    return (
+        Table(title, ["probability", "candidates", "predicted", "observed"], rows),
+        Plot(title, "predicted", "observed", {"default": (predicted, observed), "perfect": (predicted, predicted)}),
+    )
+
+
+def _corrections(found: LinkReport) -> Table:
+    rows = [
+        (
+            f"{c.better} is right",
+            c.stated,
+            c.candidate,
+            "yes" if c.holds else "no",
+            c.model_rank,
+            c.graph_rank,
+            c.sentence,
+        )
+        for c in found.corrections
+    ]
+    columns = ["", "mention", "candidate", "observed", "model's rank", "graph's rank", "sentence"]
+    return Table("Where COOCE and its graph disagree", columns, rows)
+
+
+def _row(scores: LinkScores) -> dict[str, Any]:
+    row: dict[str, Any] = {"model": scores.model, "beta": scores.beta}
+    for name in _METRICS:
+        row[name], *row[f"{name}_interval"] = getattr(scores, name)
+    return row
+
+
+def _extras(scores: LinkScores, report: LinkReport) -> dict[str, Any]:
+    extras: dict[str, dict[str, Any]] = {
+        "default": {"calibration": report.calibration},
+        "cooce": {"corrections": report.corrections},
+    }
+    return extras.get(scores.model, {})

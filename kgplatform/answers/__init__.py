@@ -1,0 +1,1 @@
+"""Questions and their answers, and predicted links."""

@@ -1,0 +1,135 @@
+"""Predicting links, checking them against their evidence, and scoring the stated facts."""
+
+from dataclasses import asdict, replace
+from uuid import uuid4
+
+import numpy as np
+
+from kgplatform.answers.settings import PredictSettings
+from kgplatform.answers.touched import remember, touched
+from kgplatform.corpus.records import pair_ids
+from kgplatform.entailment import judges
+from kgplatform.entailment.graphs import selected_pairs
+from kgplatform.language.statements import against_evidence
+from kgplatform.links import training as train_links
+from kgplatform.models.entailment.graph import Graph
+from kgplatform.models.links.candidates import Candidates, in_doubt, propose, worth_reading
+from kgplatform.models.links.dataset import Dataset
+from kgplatform.models.pretrained import fingerprint
+from kgplatform.runtime.arrays import Array
+from kgplatform.runtime.context import Context
+from kgplatform.runtime.errors import InputError
+from kgplatform.store import edges
+from kgplatform.store.entailments import read_entailments
+from kgplatform.store.runs import Run, amending, current_run, recorded, revision
+
+_ACCEPTED = 0.9
+_MIN_BUDGET = 500
+
+
+def predict(context: Context, settings: PredictSettings, only_touched: bool = False) -> Run:
+    """Replace the predicted links; or only those of the pairs that `match` returns, or that have changed."""
+    if only_touched and settings.match:
+        raise InputError("--touched and --match each choose the pairs. Give one of them.")
+    with context.writing() as store:
+        model = train_links.current_model(context, settings.model)
+        graph = current_run(store, "graphs")
+        parents = [model.id, *([graph.id] if graph else [])]
+        run = Run(f"predict-{uuid4().hex[:12]}", "predict", "mixture", asdict(settings), revision(store), parents)
+        run.models = [fingerprint(settings.nli)] if settings.check else []
+        current = current_run(store, "predict")
+        selection = edges.select_pairs(store, settings.match) if settings.match else None
+        if only_touched and current and current.repeats(replace(run, revision=current.revision)):
+            selection = touched(context, current)
+        elif only_touched:
+            context.progress.note("No predictions have this model, graph and settings yet, so all pairs are read.")
+        if current and (current.repeats(run) or (only_touched and selection and not selection.subjects)):
+            context.progress.note("The predictions are up to date.")
+            return current
+        chosen = selected_pairs(selection) if selection else None
+        amended = current if selection else None
+        before = pair_ids(*edges.read_links(store, amended.id)[:2]) if amended else np.empty(0, np.int64)
+        links, pairs = _links(context, model, graph, chosen, before, settings)
+        with amending(store, amended) if amended else recorded(store, run) as run:
+            run.metrics = {
+                "links": len(links),
+                "pairs": len(pairs),
+                "scored_facts": _score_facts(context, model, pairs),
+            }
+            with context.progress.step("Writing predictions", len(links), "links") as advance:
+                edges.write_predictions(store, run, links, selection if amended else None, advance)
+            if not settings.match:
+                remember(context, run)
+    return run
+
+
+def _links(
+    context: Context, model: Run, graph: Run | None, chosen: Array | None, before: Array, settings: PredictSettings
+) -> tuple[list[edges.Prediction], Array]:
+    """The links, and the pairs that the model read. `before` has the pair of each stored link."""
+    saved, dataset, predictor = train_links.load(context, model)
+    weights = Graph.of_edges(dataset.labels, read_entailments(context.store, graph.id)[1] if graph else []).scores
+    if chosen is None:
+        facts = np.unique(dataset.corpus.fact, return_index=True)[1]
+        chosen = pair_ids(dataset.corpus.subject[facts], dataset.corpus.object[facts])
+    budget = max(int(settings.per_fact * len(chosen) + np.isin(before, chosen).sum()), _MIN_BUDGET)
+    doubted = in_doubt(dataset.corpus)
+    pairs = worth_reading(dataset, chosen, doubted, weights, budget)
+    examples = np.flatnonzero(np.isin(dataset.pair, np.setdiff1d(pairs, doubted))[dataset.row])
+    if not len(examples):
+        return [], pairs
+    scorer = predictor.scorer(examples, np.ones(len(dataset.pair), bool))
+    with context.progress.step("Proposing links", len(np.unique(dataset.pair[dataset.row[examples]])), "pairs") as done:
+        batches = propose(dataset, examples, scorer, weights, settings.beta, saved.calibration, done)
+        found = Candidates(*map(np.concatenate, zip(*batches, strict=True)))
+    stored = np.isin(dataset.labels.ids[found.relation], list(dataset.corpus.relations))  # a stale model knows others
+    best = np.argsort(-found.mixture, kind="stable")
+    best = best[(stored & (found.probability >= settings.threshold))[best]][:budget]
+    return _checked(context, dataset, Candidates(*(column[best] for column in found)), settings), pairs
+
+
+def _checked(
+    context: Context, dataset: Dataset, found: Candidates, settings: PredictSettings
+) -> list[edges.Prediction]:
+    corpus, lexicon = dataset.corpus, context.lexicon
+    places = list(zip(corpus.sentence[found.mention].tolist(), corpus.fact[found.mention].tolist(), strict=True))
+    links, pairs = [], []
+    rows = zip(*(column.tolist() for column in found), strict=True)
+    for (mention, index, reversed_, mixture, probability), place, evidence in zip(
+        rows, places, edges.read_evidence(context.store, places), strict=True
+    ):
+        if evidence:
+            relation, step = dataset.labels.relations[index], -1 if reversed_ else 1
+            subject, object_ = (int(corpus.subject[mention]), int(corpus.object[mention]))[::step]
+            pairs.append(against_evidence(evidence, relation.text, reversed_, lexicon))
+            links.append(
+                edges.Prediction(
+                    subject, object_, relation.text, relation.id, probability, mixture, None, evidence.text, *place
+                )
+            )
+    if not settings.check:
+        return links
+    verdicts = judges.judge(context, settings.nli).entails(pairs, "Checking links")
+    return [link._replace(nli=nli) for link, nli in zip(links, verdicts.tolist(), strict=True) if nli >= _ACCEPTED]
+
+
+def _score_facts(context: Context, model: Run, chosen: Array) -> int:
+    """A fact's score is the mean of Pr(its relation | mention). The default model predicts other relations only."""
+    scoring = current_run(context.store, "links", "cooce") if model.method == "default" else model
+    if not scoring:
+        return 0
+    _, dataset, predictor = train_links.load(context, scoring)
+    examples = np.flatnonzero(np.isin(dataset.pair, chosen)[dataset.row] & ~dataset.mirrored)
+    if not len(examples):
+        return 0
+    scorer, scores = predictor.scorer(examples, np.ones(len(dataset.pair), bool)), np.zeros(len(dataset.row))
+    with context.progress.step("Scoring facts", len(examples), "mentions") as advance:
+        for graph, batch in dataset.by_graph(examples):
+            columns, own = np.unique(dataset.own(graph, batch), return_inverse=True)
+            scores[batch] = scorer(graph, batch, columns)[np.arange(len(batch)), own]
+            advance(len(batch))
+        examples = examples[scores[examples] > 0]  # ConvE and TuckER give 0 to entities that they do not know
+        facts, fact = np.unique(dataset.corpus.fact[dataset.mention[examples]], return_inverse=True)
+        means = np.bincount(fact, scores[examples]) / np.bincount(fact)
+        edges.write_fact_scores(context.store, scoring.id, zip(facts.tolist(), means.tolist(), strict=True))
+    return len(facts)

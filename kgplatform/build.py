@@ -1,0 +1,71 @@
+"""The main job: text to triples, to link predictors, to entailment graphs, to predicted links."""
+
+import time
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Any
+
+from kgplatform.answers.settings import PredictSettings
+from kgplatform.corpus.ingest import Ingested
+from kgplatform.entailment.settings import IMPORTED, GraphSettings, model_for
+from kgplatform.operations.status import Status, status
+from kgplatform.runtime.context import Context
+from kgplatform.runtime.errors import NotTrainedError
+from kgplatform.runtime.progress import warn
+from kgplatform.store.runs import current_run
+
+
+@dataclass(frozen=True)
+class Built:
+    ingested: Ingested
+    status: Status
+    seconds: dict[str, float]  # for each stage that ran
+    untrained: str | None  # why nothing was trained, if nothing was
+    entailments: list[dict[str, Any]]  # a few of the best, to show
+    predictions: list[dict[str, Any]]
+
+
+def build(context: Context, ingest: Callable[[], Ingested], preset: str | None, changes: Mapping[str, Any]) -> Built:
+    """Each stage keeps the settings of its current run, unless a preset or a change says otherwise."""
+    seconds: dict[str, float] = {}
+    untrained = None
+
+    @contextmanager
+    def stage(name: str) -> Iterator[None]:
+        started = time.monotonic()
+        yield
+        seconds[name] = time.monotonic() - started
+
+    with context.home.writing():
+        with stage("ingest"):
+            ingested = ingest()
+        # torch is loaded only now, so that its memory is not held beside the parsers'.
+        from kgplatform.answers import predict
+        from kgplatform.entailment import graphs
+        from kgplatform.links import training as train_links
+
+        graph, predicted = (current_run(context.store, kind) for kind in ("graphs", "predict"))
+        imported = graph and graph.method == IMPORTED
+        graphing = GraphSettings().changed(graph.settings if graph and not imported else {})
+        predicting = PredictSettings().changed({**predicted.settings, "match": None} if predicted else {})
+        needed = ("cooce", "default", model_for(graphing.method) or "cooce", predicting.model)
+        try:
+            with stage("train links"):
+                for model in dict.fromkeys(needed):
+                    own = changes if model in needed[:2] else {}
+                    if not preset and (run := current_run(context.store, "links", model)):
+                        train_links.train(context, model, train_links.settings_of(run).changed(own))
+                    else:
+                        train_links.train(context, model, train_links.settings_for(model, preset or "default", own))
+        except NotTrainedError as error:
+            untrained = str(error)
+            warn(f"Nothing was trained. {untrained}")
+        else:
+            if not imported:
+                with stage("graphs build"):
+                    graphs.build_graphs(context, graphing)
+            with stage("predict"):
+                predict.predict(context, predicting)
+    shown = (context.store.rows(f"answers.sample_{kind}") for kind in ("entailments", "predictions"))
+    return Built(ingested, status(context), seconds, untrained, *shown)

@@ -1,0 +1,1 @@
+"""Documents and the triples in them: ingest, extraction and removal."""

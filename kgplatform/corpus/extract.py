@@ -1,0 +1,53 @@
+"""Extraction with no database: to look at, and to score."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
+from pathlib import Path
+from typing import NamedTuple
+
+from kgplatform.corpus.parsing import parse, sections_of
+from kgplatform.corpus.records import Document
+from kgplatform.loaders.documents import count_characters, read_documents
+from kgplatform.loaders.files import sources
+from kgplatform.runtime.context import Context
+from kgplatform.runtime.errors import InputError
+from kgplatform.runtime.progress import Advance
+from kgplatform.runtime.reading import Reading, Skipped
+
+
+class Triple(NamedTuple):
+    subject: str
+    relation: str
+    object: str
+    subject_type: str
+    object_type: str
+    subject_phrase: str
+    relation_phrase: str  # empty where no word states the relation, as in an apposition
+    object_phrase: str
+    unresolved: bool  # an argument is a pronoun with no certain antecedent, so ingest would not store it
+    sentence: str
+    document: str
+
+
+def extract(
+    context: Context, paths: Sequence[str | Path], reading: Reading, pipeline: str, skipped: Skipped
+) -> Iterator[Triple]:
+    with sources(paths, reading, skipped, context.progress) as files:
+        found = read_documents(files)
+        if not (first := next(found, None)):
+            raise InputError(f"Nothing could be read: {skipped.summary()}.")
+        with context.progress.step("Extracting", count_characters(files), "characters") as advance:
+            yield from triples_of(context, chain([first], found), pipeline, skipped, advance)
+
+
+def triples_of(
+    context: Context, documents: Iterable[Document], pipeline: str, left_out: Skipped, advance: Advance
+) -> Iterator[Triple]:
+    todo = (section for document in documents for section in sections_of(document, pipeline))
+    for part in parse(context, todo, pipeline, left_out, advance):
+        for text, mentions, _ in part.sentences:
+            for mention in mentions:
+                subject, relation, object_, _, phrase = mention
+                first, second = ((text or "")[slice(*argument.span or (0, 0))] for argument in (subject, object_))
+                names = (subject.text, relation, object_.text, subject.type, object_.type)
+                yield Triple(*names, first, phrase, second, not mention.resolved, text or "", part.document.id)

@@ -1,0 +1,1 @@
+"""Entailment graphs between typed relations, and entailment between two triples."""

@@ -1,0 +1,1 @@
+"""Lexical knowledge, and inference between sentences with it."""

@@ -1,0 +1,125 @@
+"""The experiments of ERNIE-NLI (Bauer, Deng and Bansal 2021): its Tables 2 to 7.
+
+No model here becomes current. Each is kept in the home's cache, so a repeat trains only what is lacking.
+"""
+
+from dataclasses import replace
+from functools import cache
+from typing import Any
+
+import numpy as np
+
+from kgplatform.knowledge.evaluation import WITHOUT, NliReport, effect_of
+from kgplatform.knowledge.metrics import Scores, scores
+from kgplatform.knowledge.nli_data import NliData, NliFiles, read_data
+from kgplatform.knowledge.records import CONCEPTNET, NEG, PPDB, WORDNET
+from kgplatform.knowledge.settings import PAPER_SETUPS, NliSettings
+from kgplatform.knowledge.train_knowledge import Embedding
+from kgplatform.knowledge.train_nli import Lesson, embedding_settings
+from kgplatform.models.knowledge.ernie import as_written
+from kgplatform.models.knowledge.reasoner import Reasoner
+from kgplatform.models.knowledge.terms import Found
+from kgplatform.runtime.arrays import Array
+from kgplatform.runtime.context import Context
+from kgplatform.runtime.errors import InputError, NotTrainedError
+
+ERNIE = "ERNIE (TransE)"
+PORTIONS = (0.0, 0.25, 0.5, 0.78, 1.0)  # of Table 5
+SEEN = ("RelatedTo", "IsA", "Independent", "Antonym")  # the relations that Table 7 trains on
+
+
+def experiments(context: Context, dev: NliFiles, train: NliFiles, settings: NliSettings, seeds: int) -> NliReport:
+    """The two baselines and PC get every seed; the other models get the first."""
+    if seeds < 1:
+        raise InputError("At least one seed is needed.")
+    bench = _Bench(
+        context,
+        read_data(context, train, settings.checkpoint, settings.limit),
+        read_data(context, dev, settings.checkpoint),
+        settings,
+    )
+    notes = _gaps(bench.training)
+    gold = bench.dev.labels
+    plain, ernie, pc = (bench.predictions(seeds, knowledge=kind) for kind in ("none", "transe", "pairs"))
+
+    def against_ernie(name: str, predicted: Array) -> Scores:
+        return scores(name, gold, predicted, (ERNIE, ernie))
+
+    def tried(name: str, **changes: Any) -> list[Scores]:
+        try:
+            return [against_ernie(name, bench.predictions(1, **changes))]
+        except NotTrainedError as error:
+            notes.append(f"The row {name} is left out. {error}")
+            return []
+
+    setups = [row for setup in PAPER_SETUPS for row in tried(setup, setup=setup)]
+    portions = [row for share in PORTIONS for row in tried(f"{share:.0%}", positives=share)]
+    unseen = [
+        *tried("constrained", relations=",".join(SEEN), only=SEEN),
+        *tried("unconstrained", relations=",".join(SEEN)),
+    ]
+    main = [
+        scores(WITHOUT, gold, plain),
+        scores(ERNIE, gold, ernie, (WITHOUT, plain)),
+        scores("PC", gold, pc, (WITHOUT, plain)),
+        against_ernie("PC", pc),
+    ]
+    links = [item.links for item in _given(bench.dev, replace(settings, setup="PC"))]
+    effect = effect_of(bench.dev, (ERNIE, ernie[0]), ("PC", pc[0]), links, links)
+    notes.append(f"Trained on {len(bench.training.found):,} pairs. Tables 2 and 4 to 7 are of the first seed.")
+    notes += [f"Skipped in training: {line}" for line in bench.training.skipped.lines()]
+    return NliReport(len(gold), bench.dev.skipped, main, effect, notes, {2: setups, 5: portions, 7: unseen})
+
+
+class _Bench:
+    def __init__(self, context: Context, training: NliData, dev: NliData, settings: NliSettings) -> None:
+        self._context, self.training, self.dev = context, training, dev
+        self._settings = replace(settings, setup="PC")
+        self._runs = context.home.folder("cache") / "nli-experiments"
+        self._predict = cache(self._train_and_predict)
+
+    def predictions(self, seeds: int, only: tuple[str, ...] = (), **changes: Any) -> Array:
+        """[seeds, dev pairs]. With `only`, the model is given no other relations."""
+        each = (replace(self._settings, seed=self._settings.seed + i, **changes) for i in range(seeds))
+        return np.stack([self._predict(settings, only) for settings in each])
+
+    def _train_and_predict(self, settings: NliSettings, only: tuple[str, ...]) -> Array:
+        told = [settings.knowledge, settings.setup, f"{settings.positives:.0%} of the positives", settings.relations]
+        self._context.progress.note(f"Model: {', '.join(filter(None, told))}, seed {settings.seed}")
+        embeddings = ""
+        if settings.knowledge != "none":
+            wanted = embedding_settings("paper", settings)
+            embeddings = Embedding(self._context, wanted, self.training.found).fit(self._runs).name
+        model = Reasoner.load(Lesson(self._context, settings, self.training, embeddings).fit(self._runs)).model
+        with self._context.progress.step("Classifying"):
+            return np.asarray(model.probabilities(list(map(as_written, _given(self.dev, settings, only)))).argmax(1))
+
+
+def _given(data: NliData, settings: NliSettings, only: tuple[str, ...] = ()) -> list[Found]:
+    return [
+        item.keeping(lambda fact: settings.admits(fact) and (not only or fact.relation in only)) for item in data.found
+    ]
+
+
+def _gaps(training: NliData) -> list[str]:
+    """What the paper had, and this store lacks for these pairs."""
+    facts = {link.fact for item in training.found for link in item.links}
+    sources = {fact.source for fact in facts if fact.source != WORDNET or fact.polarity == NEG}
+    if not sources & {PPDB, CONCEPTNET}:
+        raise NotTrainedError(
+            "The paper's setups need PPDB or ConceptNet, and no row of either was found in the training pairs. "
+            "Load them with `kgp ingest ppdb` and `kgp ingest conceptnet`."
+        )
+    relations = {fact.relation for fact in facts if fact.source in (PPDB, CONCEPTNET)}
+    return [
+        *(
+            f"No row from {name} was found, so the setups lack it."
+            for name in (PPDB, CONCEPTNET, WORDNET)
+            if name not in sources
+        ),
+        *(
+            f"The data has no {name} row, so Table 7 trains without that relation."
+            for name in SEEN
+            if name not in relations
+        ),
+    ]

@@ -1,0 +1,112 @@
+"""Loading lexical knowledge into Concept nodes and RELATED edges."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from itertools import chain
+from pathlib import Path
+
+from kgplatform.knowledge.records import RELATIONS, USER, WORDNET, Fact, Sense
+from kgplatform.loaders.assertions import Assertion, facts_of, read_knowledge
+from kgplatform.loaders.files import Source, sources
+from kgplatform.loaders.polarity import DEFAULT_POLARITY, Polarity, keep_polarity, own_polarity
+from kgplatform.loaders.resources import nltk_data
+from kgplatform.loaders.wordnet import read_wordnets
+from kgplatform.runtime.context import Context
+from kgplatform.runtime.errors import InputError
+from kgplatform.runtime.memory import rare_collection
+from kgplatform.runtime.reading import Reading, Skipped
+from kgplatform.store.knowledge import remove_facts, size, write_facts, write_senses
+from kgplatform.store.unfinished import loading
+
+type Places = Sequence[str | Path]
+
+
+@dataclass
+class Loaded:
+    read: int = 0
+    kept: int = 0  # rows that were not skipped, repeats included
+    added: int = 0  # edges that were not stored before; below zero after a removal
+    skipped: Skipped = field(default_factory=Skipped)
+    relations: Counter[str] = field(default_factory=Counter)  # the kept rows of each
+
+
+def ingest_rows(
+    context: Context,
+    source: str,
+    read: Callable[[Source], Iterable[Assertion]],
+    paths: Places,
+    reading: Reading,
+    polarity: str | Path | None,
+) -> Loaded:
+    """Load files that have an assertion on each line, in memory that does not grow with them."""
+    report = Loaded()
+    with sources(paths, reading, report.skipped, context.progress) as files, _polarity(context, polarity) as table:
+        facts = chain.from_iterable(facts_of(read(file), file, source, table) for file in files)
+        _store(context, source, paths, facts, [], report)
+    if source == USER and (own := [name for name in report.relations if name not in RELATIONS]):
+        remedy = "IsA, Synonym, Antonym and DistinctFrom teach facts"
+        context.progress.warn(f"Not in the vocabulary of relations: {', '.join(own[:10])}. {remedy}.")
+    return report
+
+
+def ingest_wordnet(context: Context, paths: Places, language: str, polarity: str | Path | None) -> Loaded:
+    """With no paths, WordNet 3.0, which is fetched if need be."""
+    report = Loaded()
+    with _polarity(context, polarity) as table:
+        paths = paths or [nltk_data(context.progress) / "corpora" / "wordnet"]
+        with context.progress.step("Reading the wordnet"):
+            wordnet = read_wordnets(list(map(Path, paths)), language, report.skipped)
+        whole = Source(Path(paths[0]), "the wordnet", skipped=report.skipped)
+        facts = facts_of(wordnet.assertions(whole), whole, WORDNET, table)
+        _store(context, WORDNET, paths, facts, wordnet.senses(), report)
+    context.progress.skipped(report.skipped)
+    return report
+
+
+def remove_rows(context: Context, paths: Places, reading: Reading) -> Loaded:
+    report = Loaded()
+    with sources(paths, reading, report.skipped, context.progress) as files, context.writing() as store:
+        table = Polarity(Source(DEFAULT_POLARITY, DEFAULT_POLARITY.name))
+        facts = chain.from_iterable(facts_of(read_knowledge(file), file, USER, table) for file in files)
+        report.added = -remove_facts(store, _counted(facts, report))
+    return report
+
+
+def polarity_of(context: Context) -> Polarity:
+    """The table that the home was last given, or else the default."""
+    return own_polarity(context.home) or Polarity(Source(DEFAULT_POLARITY, DEFAULT_POLARITY.name))
+
+
+@contextmanager
+def _polarity(context: Context, path: str | Path | None) -> Iterator[Polarity]:
+    """A given table becomes the home's own once its load is done."""
+    if path is None:
+        yield polarity_of(context)
+        return
+    with sources([path], Reading(), Skipped()) as files:
+        if len(files) != 1:
+            raise InputError(f"--polarity takes one table, and {path} is a folder.")
+        table = Polarity(files[0])
+    yield table
+    keep_polarity(context.home, table)
+
+
+def _store(
+    context: Context, source: str, paths: Places, facts: Iterable[Fact], senses: list[Sense], report: Loaded
+) -> None:
+    with context.writing() as store, loading(store, paths) as begin, rare_collection():
+        before = size(store)["related"]
+        with context.progress.step("Storing knowledge", unit="rows") as advance:
+            write_facts(store, source, _counted(facts, report), begin, advance)
+            write_senses(store, senses)
+        report.added = size(store)["related"] - before
+
+
+def _counted(facts: Iterable[Fact], report: Loaded) -> Iterator[Fact]:
+    for fact in facts:
+        report.relations[fact.relation] += 1
+        yield fact
+    report.kept = report.relations.total()
+    report.read = report.kept + report.skipped.total()

@@ -1,0 +1,131 @@
+"""The knowledge that links a premise to its hypothesis: stored rows, IsA chains, and entailment edges."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
+from pathlib import Path
+from typing import NamedTuple
+
+from kgplatform.knowledge.ingest import polarity_of
+from kgplatform.knowledge.records import ENTAILS, USER, WORDNET, Fact, Pair, Partners
+from kgplatform.loaders.files import is_text, sources
+from kgplatform.loaders.nli import MAX_SENTENCE, read_pairs
+from kgplatform.loaders.polarity import Polarity
+from kgplatform.models.knowledge.taxonomy import Taxonomy
+from kgplatform.models.knowledge.terms import Found, Link, Spotter, Text
+from kgplatform.runtime.context import Context
+from kgplatform.runtime.errors import InputError
+from kgplatform.runtime.memory import rare_collection
+from kgplatform.runtime.pairs import Given
+from kgplatform.runtime.reading import Reading, Skipped
+from kgplatform.runtime.streams import batches
+from kgplatform.store import lookup as stored
+from kgplatform.store.connection import Connection
+from kgplatform.store.knowledge import loaded_sources, size
+from kgplatform.store.runs import current_run
+
+_SYMMETRIC = frozenset(["Synonym", "Antonym", "DistinctFrom", "SimilarTo", "RelatedTo", "Paraphrase"])
+
+type _Index = dict[str, dict[str, list[Fact]]]  # head -> tail -> facts
+
+
+class Row(NamedTuple):
+    """A row of knowledge as users see it."""
+
+    head: str
+    relation: str
+    tail: str
+    source: str
+    polarity: str
+    weight: float
+    steps: int  # above 1, it follows from a chain of so many stored rows
+    head_in: str  # premise or hypothesis
+    used: bool  # whether the model was given it
+
+
+def rows_of(links: Sequence[Link], used: Sequence[Link] = ()) -> list[Row]:
+    """Those that were used come first."""
+    marked = dict.fromkeys(used, True)
+    for link in links:
+        marked.setdefault(link, False)
+    return [Row(*link.fact[:7], "premise" if link.forward else "hypothesis", given) for link, given in marked.items()]
+
+
+def pairs_in(context: Context, paths: Iterable[str | Path], reading: Reading, skipped: Skipped) -> Iterator[Given]:
+    with sources(paths, reading, skipped, context.progress) as files:
+        yield from chain.from_iterable(map(read_pairs, files))
+
+
+def look_up(context: Context, pairs: Iterable[Pair]) -> Iterator[list[tuple[Given, Found]]]:
+    """A batch at a time, in order. Nothing is kept between calls, so a row counts from the moment that it is stored."""
+    for batch in batches(map(Given.of, pairs)):
+        texts = (text for pair in batch if not pair.error for text in pair)
+        if not all(text.strip() and len(text) <= MAX_SENTENCE and is_text(text) for text in texts):
+            raise InputError(f"A premise or hypothesis must be text of 1 to {MAX_SENTENCE:,} characters.")
+        with context.progress.step("Looking up knowledge"), rare_collection():
+            found = _look_up(context, [("", "") if pair.error else pair for pair in batch])
+        yield list(zip(batch, found, strict=True))
+
+
+def look_up_all(context: Context, pairs: Iterable[Pair]) -> list[Found]:
+    return [found for batch in look_up(context, pairs) for _, found in batch]
+
+
+def _look_up(context: Context, pairs: Sequence[Pair]) -> list[Found]:
+    graphs = current_run(context.store, "graphs") if context.has_store else None
+    if not (graphs or (context.has_store and size(context.store)["concepts"])):  # a new user waits for no download
+        return [Found(Text(premise, []), Text(hypothesis, []), []) for premise, hypothesis in pairs]
+    store, spotter, polarity = context.store, Spotter(context.lexicon), polarity_of(context)
+    texts = {sentence: spotter.read(sentence) for sentence in set(chain.from_iterable(pairs))}
+    words = {form for word in set(chain.from_iterable(t.words for t in texts.values())) for form in spotter.forms(word)}
+    relations = stored.relations_from(store, words) if graphs else set()
+    spotter.mark(texts.values(), stored.concepts_from(store, words) | relations)
+
+    partners: dict[str, set[str]] = defaultdict(set)
+    for premise, hypothesis in pairs:
+        for one, other in ((texts[premise], texts[hypothesis]), (texts[hypothesis], texts[premise])):
+            for term in one.terms:
+                partners[term].update(other.terms)
+    facts = sorted(stored.facts_between(store, partners))
+    if graphs:
+        among = {text: partners[text] & relations for text in relations & partners.keys()}
+        facts += _entailments(store, among, graphs.id, polarity)
+    facts += _taxonomy(store, partners, spotter, polarity).facts(partners)
+    index: _Index = defaultdict(lambda: defaultdict(list))
+    for fact in {_meaning(fact): fact for fact in facts}.values():  # the taxonomy's copy of a row also has its sense
+        index[fact.head][fact.tail].append(fact)
+    return [_linked(texts[premise], texts[hypothesis], index) for premise, hypothesis in pairs]
+
+
+def _entailments(store: Connection, partners: Partners, run: str, polarity: Polarity) -> Iterator[Fact]:
+    for head, tail, reversed_, score in sorted(stored.entailments_between(store, partners, run)):
+        relation = "EntailsReversed" if reversed_ else "Entails"
+        if head != tail and (sign := polarity.of(ENTAILS, relation)):
+            yield Fact(head, relation, tail, ENTAILS, sign, score)
+
+
+def _taxonomy(store: Connection, partners: Partners, spotter: Spotter, polarity: Polarity) -> Taxonomy:
+    loaded = loaded_sources(store)
+    taught = stored.taught_chains(store, list(filter(spotter.is_new, partners))) if USER in loaded else {}
+    senses = stored.senses_of(store, {*partners, *chain.from_iterable(taught.values())}) if WORDNET in loaded else {}
+    return Taxonomy(senses, stored.parents_above(store, set(chain.from_iterable(senses.values()))), taught, polarity.of)
+
+
+def _meaning(fact: Fact) -> tuple[str, ...]:
+    """Equal for two rows of one source that say the same."""
+    ends = sorted((fact.head, fact.tail)) if fact.relation in _SYMMETRIC else (fact.head, fact.tail)
+    return fact.source, fact.relation, *ends
+
+
+def _linked(premise: Text, hypothesis: Text, index: _Index) -> Found:
+    sides = ((premise.terms, hypothesis.terms, True), (hypothesis.terms, premise.terms, False))
+    links = [
+        Link(fact, forward)
+        for heads, tails, forward in sides
+        for head in heads
+        if (known := index.get(head))
+        for tail in tails
+        if tail in known
+        for fact in known[tail]
+    ]
+    return Found(premise, hypothesis, links)

@@ -1,0 +1,84 @@
+"""Classifying sentence pairs, with the knowledge that is stored at that moment."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cache
+
+from kgplatform.knowledge.lookup import Row, look_up, rows_of
+from kgplatform.knowledge.records import LABELS, Pair
+from kgplatform.models.classifier import fit, too_long
+from kgplatform.models.knowledge.checkpoint import Checkpoint
+from kgplatform.models.knowledge.reasoner import Reasoner, Verdicts
+from kgplatform.models.knowledge.terms import Found, Link, Spotter
+from kgplatform.models.pretrained import held
+from kgplatform.runtime.context import Context
+from kgplatform.runtime.settings import DEFAULT_NLI
+from kgplatform.runtime.streams import batches
+from kgplatform.store.runs import Run, current_run
+
+UNTRAINED = "No NLI model is trained, so the checkpoint {} answers alone. `kgp train nli` makes it use knowledge."
+_SHARD = 1_000  # pairs between two steps of the bar
+
+
+@dataclass(frozen=True)
+class Inference:
+    premise: str
+    hypothesis: str
+    label: str | None  # None with an `error`
+    probabilities: dict[str, float]
+    knowledge: list[Row]  # all that was found, with what was used first
+    without_knowledge: str | None  # the checkpoint's own label, unless the model reads every link in its one pass
+    model: str  # the run's id, or the name of a checkpoint that answered alone
+    line: int | None = None  # in the table of pairs
+    id: str | None = None
+    error: str | None = None  # why the row has no label
+
+
+def classify(context: Context, pairs: Iterable[Pair], checkpoint: str | None = None) -> Iterator[Inference]:
+    """In the given order. A named checkpoint answers alone, and so does the default one if nothing is trained."""
+    run = None if checkpoint or not context.has_store else current_run(context.store, "nli")
+    base = run.settings["checkpoint"] if run else checkpoint or DEFAULT_NLI
+    name = run.id if run else base
+    if not (run or checkpoint):
+        context.progress.warn(UNTRAINED.format(name))
+    spotter = cache(lambda: Spotter(context.lexicon))
+    for batch in look_up(context, pairs):
+        found = [item for _, item in batch]
+        model = reasoner_of(context, run) if run else held(Checkpoint, name)
+        fits = fit(base, [item.pair for item in found])
+        given = [pair if whole else pair.refused(too_long(base)) for (pair, _), whole in zip(batch, fits, strict=True)]
+        if not fits.all():
+            context.progress.warn(f"No label for {(~fits).sum():,} pairs: {too_long(base)}.")
+        order = sorted((i for i, pair in enumerate(given) if not pair.error), key=lambda i: sum(map(len, given[i])))
+        answers: dict[int, Inference] = {}
+        with context.progress.step("Classifying", len(order), "pairs") as advance:
+            for shard in batches(order, _SHARD):
+                some = [found[i] for i in shard]
+                verdicts = model.judge(some, spotter) if isinstance(model, Reasoner) else _alone(model, some)
+                answers |= zip(shard, _inferences(some, verdicts, name), strict=True)
+                advance(len(some))
+        for i, pair in enumerate(given):
+            answer = answers.get(i) or Inference(*pair, None, {}, [], None, name)
+            yield replace(answer, line=pair.line, id=pair.id, error=pair.error)
+
+
+def reasoner_of(context: Context, run: Run) -> Reasoner:
+    """A run's folder never changes once it is complete."""
+    return held(Reasoner.load, context.home.folder("runs") / run.id)
+
+
+def _alone(checkpoint: Checkpoint, found: Sequence[Found]) -> Verdicts:
+    probabilities = checkpoint.probabilities([item.pair for item in found])
+    return Verdicts(probabilities, [list[Link]() for _ in found], probabilities)
+
+
+def _inferences(found: Sequence[Found], verdicts: Verdicts, model: str) -> Iterator[Inference]:
+    for i, (item, probabilities) in enumerate(zip(found, verdicts.probabilities, strict=True)):
+        yield Inference(
+            *item.pair,
+            LABELS[probabilities.argmax()],
+            dict(zip(LABELS, probabilities.tolist(), strict=True)),
+            rows_of(item.links, verdicts.used[i]),
+            None if verdicts.plain is None else LABELS[verdicts.plain[i].argmax()],
+            model,
+        )

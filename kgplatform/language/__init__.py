@@ -1,0 +1,1 @@
+"""Names, the relation form and the lexicon: pure functions on words."""

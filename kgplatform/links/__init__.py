@@ -1,0 +1,1 @@
+"""Link predictors: their training and evaluation."""

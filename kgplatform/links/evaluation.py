@@ -1,0 +1,161 @@
+"""The COOCE paper's Tables 1 and 2 on the stored corpus, beside baselines and the default model."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from kgplatform.entailment.settings import GraphSettings
+from kgplatform.links import training as train_links
+from kgplatform.links.metrics import Bin, Correction, LinkScores, reliability
+from kgplatform.links.ranking import estimate
+from kgplatform.links.scoring import hidden_candidates, hidden_ranks, mention_precisions
+from kgplatform.links.settings import LinkSettings
+from kgplatform.models.entailment.chain import MENTION_LINKS, markov_chain
+from kgplatform.models.links.candidates import graph_scorer, mixture
+from kgplatform.models.links.counts import Counts
+from kgplatform.models.links.dataset import DEV, TEST, TRAIN
+from kgplatform.models.links.predictor import Scorer
+from kgplatform.runtime.arrays import Array
+from kgplatform.runtime.context import Context
+from kgplatform.store.runs import current_run
+
+_SHARED = "min_relations min_pairs held_out seed encoder fine_tune tuned_layers window encoder_rate bf16".split()
+_BETAS = (0.01, 0.05, 0.1, 0.25, 0.5, 0.75, 0.9, 0.99)
+_BETA_EXAMPLES = 3_000
+_CORRECTIONS = 4
+
+
+@dataclass
+class LinkReport:
+    pairs: int  # held out for the test
+    mentions: int
+    rows: list[LinkScores] = field(default_factory=list)
+    calibration: list[Bin] = field(default_factory=list)  # of the default model's best candidates
+    corrections: list[Correction] = field(default_factory=list)
+
+
+def evaluate(context: Context, everything: bool, preset: str | None, changes: Mapping[str, Any]) -> LinkReport:
+    """Train what is lacking, with the default model's encoder, freezing and split, and score it on the test pairs.
+
+    What is trained here is kept, and does not become current.
+    """
+    with context.writing():
+        return _Evaluation(context, preset, changes).report(everything)
+
+
+class _Evaluation:
+    def __init__(self, context: Context, preset: str | None, changes: Mapping[str, Any]) -> None:
+        self._context, self._preset, self._changes = context, preset, changes
+        self._shared: dict[str, Any] = {}
+        settings = self._settings("default")
+        self._shared = {name: getattr(settings, name) for name in _SHARED}
+        self._dataset = train_links.learnable(context.corpus(), settings)
+        self._test, self._training = self._dataset.examples(TEST), self._dataset.split == TRAIN
+
+    def report(self, everything: bool) -> LinkReport:
+        dataset, test = self._dataset, self._test
+        report = LinkReport(len(np.unique(dataset.pair[dataset.row[test]])), len(np.unique(dataset.mention[test])))
+        counts = Counts(dataset, self._training)
+        report.rows.append(self._row("frequency", counts.frequency))
+        if everything:
+            report.rows.append(self._row("count-chain", counts.chain, by_relation=True))
+            report.rows += self._paper_rows(report)
+        else:
+            report.rows.append(self._row("cooce", self._scorer("cooce", test)))
+        run = train_links.train(self._context, "default", self._settings("default"), make_current=False)
+        saved, _, predictor = train_links.load(self._context, run)
+        default = predictor.scorer(test, self._training)
+        report.rows.append(self._row("default", default, by_relation=True))
+        shares, right = hidden_candidates(dataset, default, test)
+        report.calibration = reliability(saved.calibration.probability(shares), right)
+        return report
+
+    def _paper_rows(self, report: LinkReport) -> Iterator[LinkScores]:
+        dataset, test = self._dataset, self._test
+        for model in ("conve", "tucker"):
+            yield self._row(model, self._scorer(model, test))
+        train, dev = dataset.examples(TRAIN), dataset.examples(DEV)
+        dev = np.random.default_rng(0).permutation(dev)[:_BETA_EXAMPLES]
+        cooce = self._scorer("cooce", np.concatenate([train, dev, test]))
+        graphs = {
+            name: graph_scorer(dataset, markov_chain(dataset, cooce, train, self._training, k, GraphSettings.alpha))
+            for name, k in (("cooce-mc", 0), ("cooce-aug-mc", MENTION_LINKS))
+        }
+        for name, graph in graphs.items():
+            yield self._row(name, graph)
+        yield self._row("cooce", cooce)
+        for name, graph in graphs.items():
+            on_dev = {beta: mention_precisions(dataset, _mixed(cooce, graph, beta), dev)[0].mean() for beta in _BETAS}
+            beta = max(_BETAS, key=on_dev.__getitem__)
+            yield self._row(f"cooce+{name}", _mixed(cooce, graph, beta), beta=beta)
+        yield self._row("cooce-no-order", self._scorer("cooce-no-order", test))
+        yield self._row("cooce-frozen", self._scorer("cooce-frozen", test) if self._shared["fine_tune"] else cooce)
+        report.corrections = self._corrections(cooce, graphs["cooce-aug-mc"])
+
+    def _settings(self, model: str) -> LinkSettings:
+        """A model's current settings, unless the caller asks for others or they do not match the default's."""
+        run = current_run(self._context.store, "links", model)
+        contextual = model not in ("conve", "tucker")
+        if run and not self._preset and not self._changes and self._shared.items() <= run.settings.items():
+            return train_links.settings_of(run)
+        changes = {name: value for name, value in self._changes.items() if contextual or name in (*_SHARED, "epochs")}
+        return train_links.settings_for(model, self._preset or "default", {**changes, **self._shared})
+
+    def _scorer(self, model: str, examples: Array) -> Scorer:
+        run = train_links.train(self._context, model, self._settings(model), make_current=False)
+        return train_links.load(self._context, run)[2].scorer(examples, self._training)
+
+    def _row(self, model: str, scorer: Scorer, by_relation: bool = False, beta: float | None = None) -> LinkScores:
+        dataset, test = self._dataset, self._test
+        with self._context.progress.step(f"Scoring {model}"):
+            precisions = mention_precisions(dataset, scorer, test)
+            ranks, pairs = hidden_ranks(dataset, scorer, test, by_relation)
+        paper, novel = (estimate(values, dataset.pair[dataset.row[test]]) for values in precisions)
+        mrr, hits = (estimate(values, pairs) for values in ranks)
+        return LinkScores(model, paper, novel, mrr, hits, beta)
+
+    def _corrections(self, model: Scorer, graph: Scorer) -> list[Correction]:
+        """From one mention of each pair, the widest disagreements on which model or graph is right."""
+        dataset = self._dataset
+        examples = self._test[~dataset.mirrored[self._test]]
+        examples = examples[np.unique(dataset.pair[dataset.row[examples]], return_index=True)[1]]
+        found = []
+        for type_pair, batch in dataset.by_graph(examples, 256):
+            ranks = [(-scorer(type_pair, batch)).argsort(1).argsort(1) + 1 for scorer in (model, graph)]
+            holds = dataset.positives(type_pair, batch).toarray() > 0
+            gain = np.where(holds, 1, -1) * np.log(ranks[1] / ranks[0]) * (np.minimum(*ranks) <= 5)  # the model's
+            gain[np.arange(len(batch)), dataset.own(type_pair, batch)] = 0
+            for sign in (1, -1):
+                for kind in (holds, ~holds):
+                    i, j = np.unravel_index((sign * gain * kind).argmax(), gain.shape)
+                    if kind[i, j] and sign * gain[i, j] > 0:
+                        case = (
+                            int(batch[i]),
+                            dataset.labels.bounds[type_pair] + int(j),
+                            int(ranks[0][i, j]),
+                            int(ranks[1][i, j]),
+                        )
+                        found.append(((sign, bool(holds[i, j])), abs(gain[i, j]), case))
+        return [
+            self._correction("model" if kind[0] > 0 else "graph", kind[1], *case)
+            for kind in ((1, True), (1, False), (-1, True), (-1, False))
+            for _, _, case in sorted((row for row in found if row[0] == kind), reverse=True)[: _CORRECTIONS // 2]
+        ]
+
+    def _correction(
+        self, better: str, holds: bool, example: int, label: int, model_rank: int, graph_rank: int
+    ) -> Correction:
+        dataset, labels = self._dataset, self._dataset.labels
+        names = dataset.corpus.entity_names(dataset.entities[dataset.ends[:, dataset.row[example]]].tolist())
+        stated, candidate = (
+            f", {labels.relations[labels.relation[i]].text}, ".join(names[::-1] if labels.flipped[i] else names)
+            for i in (dataset.label[example], label)
+        )
+        [(sentence, _, _)] = dataset.corpus.contexts(dataset.mention[[example]])
+        return Correction(better, sentence, stated, candidate, holds, model_rank, graph_rank)
+
+
+def _mixed(model: Scorer, graph: Scorer, beta: float) -> Scorer:
+    return lambda type_pair, examples: mixture(model(type_pair, examples), graph(type_pair, examples), beta)

@@ -1,0 +1,1 @@
+"""The store itself: its state, queries, exports, backups and server."""

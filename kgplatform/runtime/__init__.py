@@ -1,0 +1,1 @@
+"""What every subject runs on: the home, the open project, errors, progress and workers."""
