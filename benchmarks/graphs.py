@@ -19,7 +19,7 @@ from scipy import sparse
 
 from kgplatform import Platform
 from kgplatform.corpus.records import TypedRelation
-from kgplatform.links import training as train_links
+from kgplatform.links import training
 from kgplatform.models.entailment.constraints import Penalties, soft_constraints
 from kgplatform.models.entailment.graph import Graph
 from kgplatform.models.entailment.matrices import stochastic
@@ -51,7 +51,7 @@ def plain(dataset, head, encoder, examples):
 def plain_rate(platform):
     """The mentions to walk through; how many the transcription does in a second; and how many we encode in one."""
     context = platform._context
-    saved, dataset, predictor = train_links.load(context, train_links.current_model(context, "cooce"))
+    saved, dataset, predictor = training.load(context, training.current_model(context, "cooce"))
     mentions = np.unique(dataset.mention[dataset.rich[dataset.row]])
     sample = np.random.default_rng(0).permutation(mentions)[:SAMPLE]
     windowed, whole = Encoder(saved.settings.encoder, 40, training=True).eval(), Encoder(saved.settings.encoder).eval()

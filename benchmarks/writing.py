@@ -19,9 +19,9 @@ if USUAL:
 import numpy as np  # noqa: E402
 from measure import scratch_platform  # noqa: E402
 
-from kgplatform.corpus.ingest import BATCH_SENTENCES
-from kgplatform.corpus.records import Argument, Document, Mention, Part, Sentence
-from kgplatform.language.entities import Resolver
+from kgplatform.corpus.ingest import BATCH_SENTENCES  # noqa: E402
+from kgplatform.corpus.records import Argument, Document, Mention, Part, Sentence  # noqa: E402
+from kgplatform.language.entities import Resolver  # noqa: E402
 from kgplatform.store import documents, projection, server  # noqa: E402
 
 SENTENCES_PER_DOCUMENT = 20

@@ -9,6 +9,7 @@ from kgplatform.api import Platform
 from kgplatform.cli import options
 from kgplatform.cli.answers.ask import show_answers
 from kgplatform.cli.corpus.ingest import ingest_row, show_ingest
+from kgplatform.cli.groups import kgp
 from kgplatform.cli.knowledge.nli import told
 from kgplatform.cli.operations.status import show_status
 from kgplatform.cli.output import print_json, print_table, say
@@ -17,7 +18,7 @@ if TYPE_CHECKING:
     from kgplatform.build import Built
 
 
-@click.command()
+@kgp.command()
 @options.files
 @options.with_text
 @options.with_reading
@@ -30,7 +31,7 @@ def build(
     _report(platform.build(*paths, preset=preset, **how, **settings), as_json)
 
 
-@click.command()
+@kgp.command()
 @click.option("--articles", type=click.IntRange(1), help="Use only so many of the 10,788.")
 @options.with_platform
 def demo(platform: Platform, as_json: bool, articles: int | None) -> None:
@@ -42,7 +43,7 @@ def demo(platform: Platform, as_json: bool, articles: int | None) -> None:
         print_json([{"home": shown.home, "terms": terms}, *(row for rows in shown.answers.values() for row in rows)])
         print_json({"fact": shown.fact, "before": before, "after": after} for before, after in shown.taught)
         return
-    kgp = f"kgp --home {shlex.quote(str(shown.home))}"
+    command = f"kgp --home {shlex.quote(str(shown.home))}"
     for question, rows in shown.answers.items():
         show_answers(rows, f"kgp ask {shlex.join(question)}")
     say("\nTerms of the data", "bold")
@@ -55,7 +56,7 @@ def demo(platform: Platform, as_json: bool, articles: int | None) -> None:
         *shown.fact
     )
     print_table(["premise", "hypothesis", "before", "after", "by"], taught, title)
-    say(f"\nAsk your own with `{kgp} ask ...` or `nli ...`, and end the server with `{kgp} db stop`.")
+    say(f"\nAsk your own with `{command} ask ...` or `nli ...`, and end the server with `{command} db stop`.")
 
 
 def _report(built: Built, as_json: bool) -> None:

@@ -5,12 +5,13 @@ from click.shell_completion import BashComplete, FishComplete, ZshComplete
 
 from kgplatform.api import Platform
 from kgplatform.cli import options
+from kgplatform.cli.groups import kgp
 from kgplatform.cli.output import print_json
 
 _SHELLS = {"bash": BashComplete, "zsh": ZshComplete, "fish": FishComplete}
 
 
-@click.command()
+@kgp.command()
 @click.argument("shell", type=click.Choice(list(_SHELLS)))
 @options.with_platform
 def completion(platform: Platform, as_json: bool, shell: str) -> None:

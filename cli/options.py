@@ -1,7 +1,6 @@
 """What commands share: the open platform, `--json`, and groups of options."""
 
 import os
-import sys
 import tomllib
 import warnings
 from collections.abc import Callable
@@ -18,6 +17,7 @@ from kgplatform.links.settings import PRESETS, LinkSettings
 from kgplatform.runtime.errors import KgpWarning
 from kgplatform.runtime.reading import FORMATS, Reading
 from kgplatform.runtime.settings import DEFAULT_NLI, DEFAULT_PIPELINE, read_settings
+from kgplatform.runtime.startup import without
 
 type Command = Callable[..., Any]
 
@@ -84,7 +84,8 @@ def with_platform(command: Command) -> Command:
     @wraps(command)
     def run(as_json: bool, **options: Any) -> None:
         shared = click.get_current_context().find_root().params
-        _import_driver()
+        with without("pandas", "pyarrow"):
+            import_module("kgplatform.store.connection")
         with (
             warnings.catch_warnings(action="ignore", category=KgpWarning),  # the reports say the same
             Platform(shared["home"], Bars(), shared["ray_address"]) as platform,
@@ -92,15 +93,6 @@ def with_platform(command: Command) -> Command:
             command(platform, as_json or shared["as_json"], **options)
 
     return run
-
-
-def _import_driver() -> None:
-    """Neo4j's driver imports pandas and pyarrow if it finds them, which takes longer than all of `kgp status`."""
-    hidden = [name for name in ("pandas", "pyarrow") if name not in sys.modules]
-    sys.modules.update(dict.fromkeys(hidden))  # type: ignore[arg-type]
-    import_module("kgplatform.store.connection")
-    for name in hidden:
-        del sys.modules[name]
 
 
 def with_reading(command: Command) -> Command:

@@ -12,7 +12,6 @@ from rich.table import Column, Table
 from rich.text import Text
 
 from kgplatform.runtime.values import SAFE_INTEGER, jsonable
-from kgplatform.runtime.values import as_dict as as_dict
 
 _MOST_RICH_ROWS, _WIDEST_ALIGNED = 1_000, 60  # rich lays out a few thousand cells a second
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")

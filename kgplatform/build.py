@@ -3,16 +3,19 @@
 import time
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
+from functools import partial
 from typing import Any
 
 from kgplatform.answers.settings import PredictSettings
-from kgplatform.corpus.ingest import Ingested
+from kgplatform.corpus.ingest import Ingested, ingest_text
 from kgplatform.entailment.settings import IMPORTED, GraphSettings, model_for
+from kgplatform.links.settings import LinkSettings
 from kgplatform.operations.status import Status, status
 from kgplatform.runtime.context import Context
 from kgplatform.runtime.errors import NotTrainedError
 from kgplatform.runtime.progress import warn
+from kgplatform.runtime.reading import READING, Place, Reading
 from kgplatform.store.runs import current_run
 
 
@@ -26,8 +29,32 @@ class Built:
     predictions: list[dict[str, Any]]
 
 
-def build(context: Context, ingest: Callable[[], Ingested], preset: str | None, changes: Mapping[str, Any]) -> Built:
-    """Each stage keeps the settings of its current run, unless a preset or a change says otherwise."""
+def build(
+    context: Context,
+    /,
+    *paths: Place,
+    reading: Reading = READING,
+    pipeline: str | None = None,
+    aliases: Place | None = None,
+    sync: bool = False,
+    keep: bool = False,
+    replace: bool = False,
+    prefix_ids: bool = False,
+    preset: str | None = None,
+    **settings: Any,
+) -> Built:
+    """Ingest text as `ingest_text` does, train, build the graphs and predict. What is up to date is not done again.
+
+    Each stage keeps the settings of its current run. `settings` change the link predictors'; a `preset` resets them.
+    """
+    LinkSettings().changed(settings)  # a mistake should show now, and not after the parse
+    ingest = partial(ingest_text, context, *paths, reading=reading, pipeline=pipeline, aliases=aliases)
+    return build_on(
+        context, partial(ingest, sync=sync, keep=keep, replace=replace, prefix_ids=prefix_ids), preset, settings
+    )
+
+
+def build_on(context: Context, ingest: Callable[[], Ingested], preset: str | None, changes: Mapping[str, Any]) -> Built:
     seconds: dict[str, float] = {}
     untrained = None
 
@@ -43,7 +70,7 @@ def build(context: Context, ingest: Callable[[], Ingested], preset: str | None, 
         # torch is loaded only now, so that its memory is not held beside the parsers'.
         from kgplatform.answers import predict
         from kgplatform.entailment import graphs
-        from kgplatform.links import training as train_links
+        from kgplatform.links import training
 
         graph, predicted = (current_run(context.store, kind) for kind in ("graphs", "predict"))
         imported = graph and graph.method == IMPORTED
@@ -53,19 +80,19 @@ def build(context: Context, ingest: Callable[[], Ingested], preset: str | None, 
         try:
             with stage("train links"):
                 for model in dict.fromkeys(needed):
-                    own = changes if model in needed[:2] else {}
+                    own = changes if model in ("cooce", "default") else {}
                     if not preset and (run := current_run(context.store, "links", model)):
-                        train_links.train(context, model, train_links.settings_of(run).changed(own))
+                        training.train(context, model, training.settings_of(run).changed(own))
                     else:
-                        train_links.train(context, model, train_links.settings_for(model, preset or "default", own))
+                        training.train(context, model, training.settings_for(model, preset or "default", own))
         except NotTrainedError as error:
             untrained = str(error)
             warn(f"Nothing was trained. {untrained}")
         else:
             if not imported:
                 with stage("graphs build"):
-                    graphs.build_graphs(context, graphing)
+                    graphs.build_graphs(context, **asdict(graphing))
             with stage("predict"):
-                predict.predict(context, predicting)
+                predict.predict(context, **asdict(predicting))
     shown = (context.store.rows(f"answers.sample_{kind}") for kind in ("entailments", "predictions"))
     return Built(ingested, status(context), seconds, untrained, *shown)

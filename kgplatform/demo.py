@@ -7,21 +7,17 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from kgplatform.answers.ask import UNKNOWN, Answer, ask
-from kgplatform.build import Built, build
+from kgplatform.build import Built, build_on
 from kgplatform.corpus.ingest import Ingested, ingest_documents
-from kgplatform.knowledge.ingest import ingest_rows, ingest_wordnet, remove_rows
-from kgplatform.knowledge.nli import Inference, classify
-from kgplatform.knowledge.records import USER
-from kgplatform.knowledge.settings import NliSettings
+from kgplatform.knowledge.ingest import ingest_knowledge, ingest_wordnet, remove_knowledge
+from kgplatform.knowledge.nli import Inference, nli_pairs
 from kgplatform.knowledge.train_nli import train_nli
-from kgplatform.loaders.assertions import read_knowledge
 from kgplatform.loaders.resources import TERMS, nltk_data
 from kgplatform.loaders.reuters import read_reuters
 from kgplatform.runtime.context import Context
 from kgplatform.runtime.errors import InputError
 from kgplatform.runtime.home import Home
-from kgplatform.runtime.reading import Reading
-from kgplatform.runtime.settings import DEFAULT_NLI, DEFAULT_PIPELINE
+from kgplatform.runtime.settings import DEFAULT_PIPELINE
 from kgplatform.store.connection import Address
 from kgplatform.store.runs import current_run
 
@@ -45,8 +41,8 @@ class Demo:
     taught: list[tuple[Inference, Inference]]  # answers before the fact is stored, and after
 
 
-def demo(parent: Context, articles: int | None) -> Demo:
-    """The demo has a home and a server of its own, so that its articles never mix with the user's."""
+def demo(parent: Context, articles: int | None = None) -> Demo:
+    """Build on Reuters and ask a few questions, in a home of its own: the folder `demo` of this one."""
     if Address.from_environment():
         raise InputError("The demo runs on a server of its own. Unset KGP_NEO4J_URI.")
     with closing(Context(Home(parent.home.folder("demo")), parent.progress, parent.ray_address)) as context:
@@ -60,11 +56,11 @@ def _demo(context: Context, articles: int | None) -> Demo:
         ingest_documents(context, found, DEFAULT_PIPELINE, None, report, characters=sum(len(d.text) for d in found))
         return report
 
-    built = build(context, ingest, "cpu", {})
+    built = build_on(context, ingest, "cpu", {})
     answers = {}
     for stated, asked in _QUESTIONS:
         for name in context.store.value("answers.busiest", relation=stated):
-            if rows := ask(context, name, asked, UNKNOWN, 3, DEFAULT_NLI).rows:
+            if rows := ask(context, name, asked, UNKNOWN, 3).rows:
                 answers[name, asked, UNKNOWN] = rows[-4:]
                 break
     return Demo(context.home.path, TERMS, built, answers, _FACT, teach(context))
@@ -73,11 +69,11 @@ def _demo(context: Context, articles: int | None) -> Demo:
 def teach(context: Context) -> list[tuple[Inference, Inference]]:
     """Load WordNet and train, unless an earlier demo has; then store one row, and train no more."""
     if not current_run(context.store, "nli"):
-        ingest_wordnet(context, [], "en", None)
-        train_nli(context, "default", NliSettings(examples=_EXAMPLES), None)
+        ingest_wordnet(context)
+        train_nli(context, examples=_EXAMPLES)
     with TemporaryDirectory() as folder:
         (table := Path(folder, "fact.csv")).write_text(f"head,relation,tail\n{','.join(_FACT)}\n")
-        remove_rows(context, [table], Reading())
-        before = list(classify(context, _PAIRS))
-        ingest_rows(context, USER, read_knowledge, [table], Reading(), None)
-    return list(zip(before, classify(context, _PAIRS), strict=True))
+        remove_knowledge(context, table)
+        before = list(nli_pairs(context, _PAIRS))
+        ingest_knowledge(context, table)
+    return list(zip(before, nli_pairs(context, _PAIRS), strict=True))

@@ -2,11 +2,11 @@
 
 import csv
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import islice
 
-from kgplatform.entailment.records import Claim, Labelled, Parse
+from kgplatform.entailment.records import Labelled, ParsedTriple, Worded
 from kgplatform.language.lexicon import Lexicon
 from kgplatform.language.relation import MODALS
 from kgplatform.loaders.columns import cell
@@ -15,7 +15,7 @@ from kgplatform.loaders.tables import read_table
 from kgplatform.runtime.errors import InputError
 from kgplatform.runtime.reading import Skipped
 
-MAX_CLAIM = 50_000
+MAX_TRIPLE = 50_000
 _ANT_LABELS = {
     **{"directional_entailment": True, "paraphrase": True},
     **{"directional_non-entailment": False, "antonym": False},
@@ -27,18 +27,20 @@ _LABELS = {
 }
 
 
-def parse_claim(text: str, lexicon: Lexicon, place: str) -> Claim:
+def parse_triple(text: str, lexicon: Lexicon, place: str) -> Worded:
     """`arg, relation, arg`. Where the arguments hold commas too, the relation is the part that starts with a verb."""
-    if not is_text(text) or len(text) > MAX_CLAIM:
-        raise InputError(f"{place}: {NOT_TEXT if len(text) <= MAX_CLAIM else f'longer than {MAX_CLAIM:,} characters'}.")
+    if not is_text(text) or len(text) > MAX_TRIPLE:
+        raise InputError(
+            f"{place}: {NOT_TEXT if len(text) <= MAX_TRIPLE else f'longer than {MAX_TRIPLE:,} characters'}."
+        )
     text = " ".join(text.split())
     parts = next(csv.reader([text], skipinitialspace=True), []) if '"' in text else text.split(",")
     inner = [i for i in range(1, len(parts) - 1) if parts[i].strip()]
     at = max(inner, key=lambda i: _verb_like(parts[i].split()[0], lexicon), default=0)
-    claim = Claim(*(",".join(some).strip() for some in (parts[:at], parts[at : at + 1], parts[at + 1 :])))
-    if not all(claim):
+    triple = Worded(*(",".join(some).strip() for some in (parts[:at], parts[at : at + 1], parts[at + 1 :])))
+    if not all(triple):
         raise InputError(f"{place}: expected `argument, relation, argument`, not {text[:200] or 'nothing'}.")
-    return claim
+    return triple
 
 
 def _verb_like(word: str, lexicon: Lexicon) -> tuple[bool, bool]:
@@ -61,21 +63,22 @@ def read_labelled(source: Source, lexicon: Lexicon) -> list[Labelled]:
     """
     masked, real, parsed = (_beside(source, ending) for ending in ("", "_s", "_rels"))
     rows = list(_rows(source))
-    found = [Labelled(*_claims(sides, lexicon, source.place(line)), label) for line, sides, label in rows]
+    found = [Labelled(*parse_pair(sides, lexicon, source.place(line)), label) for line, sides, label in rows]
     if len({row.label for row in found}) < 2:
         raise InputError(f"{source.name} needs both positive and negative rows. {source.skipped.summary()}.")
     lines = [line for line, _, _ in rows]
     if real and masked:
         for i, (line, sides) in enumerate(_aligned(masked, lines)):
-            found[i] = found[i]._replace(masked=_claims(sides, lexicon, masked.place(line)))
+            found[i] = found[i]._replace(masked=parse_pair(sides, lexicon, masked.place(line)))
     if real and parsed:
         for i, (_, sides) in enumerate(_aligned(parsed, lines)):
             found[i] = found[i]._replace(parses=(_parse(sides[0]), _parse(sides[1])))
     return found
 
 
-def _claims(sides: list[str], lexicon: Lexicon, place: str) -> tuple[Claim, Claim]:
-    return parse_claim(sides[0], lexicon, place), parse_claim(sides[1], lexicon, place)
+def parse_pair(sides: Sequence[str], lexicon: Lexicon, place: str) -> tuple[Worded, Worded]:
+    premise, hypothesis = (parse_triple(side, lexicon, place) for side in sides)
+    return premise, hypothesis
 
 
 def _rows(source: Source) -> Iterator[tuple[int, list[str], bool]]:
@@ -125,6 +128,6 @@ def _aligned(source: Source, lines: list[int]) -> list[tuple[int, list[str]]]:
     return [(line, rows[line]) for line in lines]
 
 
-def _parse(text: str) -> Parse | None:
+def _parse(text: str) -> ParsedTriple | None:
     match = re.fullmatch(r"(\S+) (.+?)::(\w+) (.+?)::(\w+)", text.replace("::livingthing", "::living_thing"))
-    return Parse(match[1], (match[2], match[4]), (match[3], match[5])) if match else None
+    return ParsedTriple(match[1], (match[2], match[4]), (match[3], match[5])) if match else None

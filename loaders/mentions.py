@@ -26,10 +26,10 @@ _ARGUMENT_SPANS = ("subject_start", "subject_end", "object_start", "object_end")
 MENTIONS = pyarrow.schema([*_SCHEMA, *((name, "int64") for name in _ARGUMENT_SPANS), ("document", "string")])
 
 # For each sentence id, fact id and start: the sentence, its document, and the four offsets of the arguments.
-type Places = Callable[[list[tuple[int, int, int]]], list[list[Any]]]
+type _Whereabouts = Callable[[list[tuple[int, int, int]]], list[list[Any]]]
 
 
-def mention_batches(corpus: Corpus, splits: Sequence[str], places: Places) -> Iterator[pyarrow.RecordBatch]:
+def mention_batches(corpus: Corpus, splits: Sequence[str], places: _Whereabouts) -> Iterator[pyarrow.RecordBatch]:
     for start in range(0, len(corpus.fact), _ROWS):
         rows = slice(start, start + _ROWS)
         columns = {name: getattr(corpus, name)[rows].tolist() for name in MENTION_COLUMNS}

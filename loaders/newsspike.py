@@ -42,8 +42,8 @@ def read_newsspike(source: Source, line: int, row: Row, lexicon: Lexicon, dates:
         if not (reading := from_predicate(predicate, lexicon)):
             source.skip("a predicate with no reading as subject, relation and object", line)
             continue
-        subject, object_ = (second, first) if reading[1] else (first, second)
-        mentions.append(Mention(subject, reading[0], object_, span or (0, len(text))))
+        subject, object_ = (second, first) if reading.reversed else (first, second)
+        mentions.append(Mention(subject, reading.text, object_, span or (0, len(text))))
     # The parser repeats "failed to buy" as a plain "buy", which the sentence does not assert.
     governed = {
         (m.subject.text, m.relation.rpartition(" to ")[2], m.object.text) for m in mentions if " to " in m.relation

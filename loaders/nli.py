@@ -25,7 +25,7 @@ _NAMES = {spelling: label for label in LABELS for spelling in (label, label[0])}
 MAX_SENTENCE = 20_000  # characters
 
 
-def read_pairs(file: Source, longest: int = MAX_SENTENCE) -> Iterator[Given]:
+def pairs_in(file: Source, longest: int = MAX_SENTENCE) -> Iterator[Given]:
     """One for each row, in order. A bad row is counted as skipped, and comes with its error."""
     errors: list[tuple[int, str]] = []
     watched = replace(file, on_skip=lambda line, reason: heappush(errors, (line, reason)))

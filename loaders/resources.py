@@ -28,7 +28,7 @@ class Resource(NamedTuple):
     member: str | None = None  # of a zip archive: the start of the names of the files to keep
 
 
-def resources() -> dict[str, Resource]:
+def offered() -> dict[str, Resource]:
     """What `kgp fetch` offers."""
     listed = tomllib.loads(Path(__file__).with_suffix(".toml").read_text("utf-8"))
     return {name: Resource(name, **{"terms": TERMS.get(row["what"]), **row}) for name, row in listed.items()}

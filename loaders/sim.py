@@ -80,7 +80,7 @@ def read_sim(source: Source, lexicon: Lexicon) -> SimFile:
                 source.skip("not a predicate and a score from 0 to 1", number)
             elif not premise or not (hypothesis := node(edge[0])):
                 source.skip("a predicate with no reading as subject, relation and object", number)
-            elif {*premise[1:]} != {*hypothesis[1:]}:
+            elif {premise.subject, premise.object} != {hypothesis.subject, hypothesis.object}:
                 source.skip("an edge between two type pairs", number)
             else:
                 columns[title][0].extend((premise.position, hypothesis.position, premise.subject != hypothesis.subject))
@@ -115,20 +115,20 @@ def _typed(predicate: str, lexicon: Lexicon) -> tuple[TypedRelation, str, str] |
     words, *tags = predicate.lower().replace("neg__", "NEG__").replace("#livingthing", "#living_thing").rsplit("#", 2)
     if len(tags) < 2 or not all(tags) or len(predicate) > _LONGEST or not is_text(predicate):
         return None
-    if not (reading := from_predicate(words, lexicon)) or not reading[0].strip():
+    if not (reading := from_predicate(words, lexicon)) or not reading.text.strip():
         return None
     if tags[0] == tags[1]:
         tags = [f"{tags[0]}_1", f"{tags[1]}_2"]
-    subject, object_ = tags[::-1] if reading[1] else tags
+    subject, object_ = tags[::-1] if reading.reversed else tags
     types = [re.sub(r"_[12]$", "", tag) for tag in (subject, object_)]
-    return TypedRelation(relation_id(reading[0], *types), reading[0], *types), subject, object_
+    return TypedRelation(relation_id(reading.text, *types), reading.text, *types), subject, object_
 
 
 def sim_predicate(relation: TypedRelation, flipped: bool, lexicon: Lexicon) -> str | None:
     """The typed predicate of a label. None where the format would make a possibility a fact, or cannot spell it."""
     predicate, swapped = to_predicate(relation.text, lexicon)
     reading = from_predicate(predicate, lexicon)
-    markers = [len(parse_relation(text).marker.split()) for text in (relation.text, reading[0] if reading else "")]
+    markers = [len(parse_relation(text).marker.split()) for text in (relation.text, reading.text if reading else "")]
     if not reading or markers[1] < markers[0] - ("be" in relation.text.split()[: markers[0]]) or "#" in predicate:
         return None
     tags = [_tag(relation.subject_type), _tag(relation.object_type)]

@@ -1,9 +1,12 @@
 import json
 import os
+import re
 import shutil
 import subprocess
 import tomllib
+from collections import Counter
 from functools import partial
+from itertools import chain
 from pathlib import Path
 
 import pytest
@@ -38,6 +41,25 @@ def test_buffered_output_is_written_or_the_command_fails(tmp_path):
     with Path("/dev/full").open("w") as full:
         failed = run([*KGP, "--home", tmp_path, "fetch", "--json"], stdout=full)
     assert (failed.returncode, "No space left" in failed.stderr, "Traceback" in failed.stderr) == (1, True, False)
+
+
+def test_each_method_is_its_subjects_function_with_one_signature(tmp_path):
+    platform = Platform(tmp_path)
+    names = [name for name in vars(Platform) if name[0] != "_" and name not in ("home", "close", "saved_queries")]
+    for name in names:
+        method = getattr(platform, name)
+        assert (method.__name__, method.__func__, bool(method.__doc__)) == (name, getattr(Platform, name), True)
+        assert "context" not in inspect.signature(method).parameters
+    documented = set(re.findall(r"`(\w+)", "".join(page.read_text() for page in (ROOT / "docs").glob("*.md"))))
+    assert set(names) - documented == set()
+
+
+def test_no_two_classes_have_one_name():
+    """But for the classes of py2neo, which are named for the graph's labels."""
+    files = [path for top in ("kgplatform", "cli", "loaders", "models") for path in (ROOT / top).rglob("*.py")]
+    found = (re.findall(r"^class ([A-Z]\w*)", path.read_text(), re.M) for path in files if path.name != "ogm.py")
+    counts = Counter(chain.from_iterable(found))
+    assert (len(counts) > 100, [name for name, count in counts.items() if count > 1]) == (True, [])
 
 
 def test_the_wheel_would_hold_every_package():

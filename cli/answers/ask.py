@@ -8,6 +8,7 @@ from rich.text import Text
 
 from kgplatform.api import Platform
 from kgplatform.cli import options
+from kgplatform.cli.groups import kgp
 from kgplatform.cli.output import console, plain, print_json, say
 
 if TYPE_CHECKING:
@@ -16,7 +17,7 @@ if TYPE_CHECKING:
 _COLOURS = {"stated": "green", "entailed": "cyan", "predicted": "magenta"}
 
 
-@click.command()
+@kgp.command()
 @click.argument("subject")
 @click.argument("relation")
 @click.argument("object_", metavar="OBJECT")

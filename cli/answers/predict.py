@@ -7,11 +7,12 @@ import click
 from kgplatform.answers.settings import PredictSettings
 from kgplatform.api import Platform
 from kgplatform.cli import options
+from kgplatform.cli.groups import kgp
 from kgplatform.cli.operations.status import show_run
 from kgplatform.links.settings import MODELS
 
 
-@click.command(context_settings={"show_default": True})
+@kgp.command(context_settings={"show_default": True})
 @click.option("--model", type=click.Choice(MODELS), default=PredictSettings.model)
 @click.option(
     "--beta",

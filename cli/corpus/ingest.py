@@ -6,16 +6,13 @@ import click
 
 from kgplatform.api import Platform
 from kgplatform.cli import options
-from kgplatform.cli.output import as_dict, print_json, say
+from kgplatform.cli.groups import ingest, kgp
+from kgplatform.cli.output import print_json, say
 from kgplatform.runtime.reading import Skipped
+from kgplatform.runtime.values import as_dict
 
 if TYPE_CHECKING:
     from kgplatform.corpus.ingest import Ingested
-
-
-@click.group()
-def ingest() -> None:
-    """Load files. A repeat changes nothing."""
 
 
 @ingest.command()
@@ -39,7 +36,7 @@ def triples(platform: Platform, as_json: bool, paths: tuple[str, ...], **setting
     _report(platform.ingest_triples(*paths, **settings), as_json)
 
 
-@click.command()
+@kgp.command()
 @click.argument("ids", metavar="ID|PATH...", nargs=-1, required=True)
 @options.with_platform
 def remove(platform: Platform, as_json: bool, ids: tuple[str, ...]) -> None:

@@ -8,22 +8,23 @@ import click
 from kgplatform.api import Platform
 from kgplatform.cli import options
 from kgplatform.cli.entailment.graphs import update
-from kgplatform.cli.links.evaluate import evaluate
-from kgplatform.cli.output import as_dict, print_json, print_pairs
+from kgplatform.cli.groups import evaluate, kgp
+from kgplatform.cli.output import print_json, print_pairs
 from kgplatform.cli.parts import Plot, Report, Table
 from kgplatform.cli.report import with_report
 from kgplatform.runtime.reading import Reading
 from kgplatform.runtime.settings import CAREFUL_NLI
+from kgplatform.runtime.values import as_dict
 
 if TYPE_CHECKING:
-    from kgplatform.entailment.evaluation import EntailmentReport
+    from kgplatform.entailment.evaluation import EntailmentReport, SystemScores
 
 _nli = click.option("--nli", help=f"An NLI model: a Hugging Face name or a folder. Default: {CAREFUL_NLI}.")
 _COLUMNS = ["area H", "area C", "area N", "to recall .33", "AP", "coverage"]
 _PLOTTED = 6
 
 
-@click.command()
+@kgp.command()
 @click.argument("triples", metavar="[PREMISE HYPOTHESIS]", nargs=-1)
 @click.option("--pairs", metavar="FILE", help="A table with the columns premise and hypothesis.")
 @click.option("--graph/--no-graph", default=True, help="Whether the stored entailment graph has a say.")
@@ -79,17 +80,25 @@ def entailment(platform: Platform, paths: tuple[str, ...], **settings: Any) -> R
 
 def _parts(report: EntailmentReport) -> Iterator[Table | Plot | str]:
     title = f"{report.data}: {report.pairs:,} pairs, {report.positives:,} positive"
-    yield Table(title, ["system", *_COLUMNS], [(row.system, *row[3:9]) for row in report.rows if not row.scores])
+    yield Table(title, ["system", *_COLUMNS], [(row.system, *_measures(row)) for row in report.rows if not row.scores])
     if report.gains:
         gains = [
-            (gain.over, *("{:+.3f} ({:+.3f} to {:+.3f})".format(*each) for each in gain[1:])) for gain in report.gains
+            (
+                gain.over,
+                *("{:+.3f} ({:+.3f} to {:+.3f})".format(*each) for each in (gain.area_c, gain.average_precision)),
+            )
+            for gain in report.gains
         ]
         yield Table(
             f"The gain of entails with {report.nli}, with paired 95% intervals", ["over", "area C", "AP"], gains
         )
     graphs = [row for row in report.rows if row.scores]
     for step in dict.fromkeys(row.step for row in graphs):
-        rows = [(f"{row.system} {row.scores}", *row[3:]) for row in graphs if row.step == step]
+        rows = [
+            (f"{row.system} {row.scores}", *_measures(row), row.covered_precision, row.covered_nli)
+            for row in graphs
+            if row.step == step
+        ]
         columns = ["graph", *_COLUMNS, *["AP where covered", "NLI model's AP there"] * (step == "alone")]
         yield Table(f"Each graph {step}", columns, [row[: len(columns)] for row in rows])
     if graphs:
@@ -100,3 +109,7 @@ def _parts(report: EntailmentReport) -> Iterator[Table | Plot | str]:
     best = sorted(report.curves.items(), key=lambda item: -item[1].area(item[1].recall >= 0))[:_PLOTTED]
     if lines := {name: (curve.recall.tolist(), curve.precision.tolist()) for name, curve in best}:
         yield Plot(report.data, "recall", "precision", lines, (0, 1), (0, 1))
+
+
+def _measures(row: SystemScores) -> tuple[float, ...]:
+    return row.area_h, row.area_c, row.area_n, row.area_to_a_third, row.average_precision, row.coverage

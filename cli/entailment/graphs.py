@@ -9,12 +9,12 @@ from rich.tree import Tree
 
 from kgplatform.api import Platform
 from kgplatform.cli import options
-from kgplatform.cli.corpus.ingest import ingest
-from kgplatform.cli.operations.export import export
+from kgplatform.cli.groups import export, ingest, kgp
 from kgplatform.cli.operations.status import show_run
-from kgplatform.cli.output import as_dict, console, plain, print_json, say
+from kgplatform.cli.output import console, plain, print_json, say
 from kgplatform.entailment.settings import GRAPH_METHODS, IMPORTED, GraphSettings
 from kgplatform.runtime.settings import CAREFUL_NLI
+from kgplatform.runtime.values import as_dict
 
 if TYPE_CHECKING:
     from kgplatform.entailment.show_graph import Neighbour
@@ -31,7 +31,7 @@ update = click.option(
 )
 
 
-@click.group()
+@kgp.group()
 def graphs() -> None:
     """Entailment graphs between typed relations."""
 

@@ -7,23 +7,24 @@ import click
 
 from kgplatform.api import Platform
 from kgplatform.cli import options
+from kgplatform.cli.groups import evaluate
 from kgplatform.cli.knowledge.nli import told
 from kgplatform.cli.knowledge.train import checkpoint, with_training
-from kgplatform.cli.output import as_dict
 from kgplatform.cli.parts import Plot, Report, Table
 from kgplatform.cli.report import with_report
 from kgplatform.knowledge.records import LABELS
 from kgplatform.runtime.reading import Reading
+from kgplatform.runtime.values import as_dict
 
 if TYPE_CHECKING:
     from kgplatform.knowledge.evaluation import Effect, NliReport
-    from kgplatform.knowledge.metrics import Scores
+    from kgplatform.knowledge.metrics import NliScores
 
 _COLUMNS = [*reversed(LABELS), "total"]  # in the paper's order
 type _Part = Table | Plot | str
 
 
-@click.command()
+@evaluate.command()
 @options.files
 @click.option("--train", metavar="FILE", help="Run the paper's experiments, training on this file what is lacking.")
 @click.option("--seeds", type=click.IntRange(1), help="With --train: for the main comparison. Default: 3.")
@@ -77,7 +78,7 @@ def _tables(found: NliReport) -> Iterator[_Part]:
         yield _changes("Change with relations unseen in training (Table 7)", unseen)
 
 
-def _accuracy(title: str, models: Sequence[Scores]) -> Table:
+def _accuracy(title: str, models: Sequence[NliScores]) -> Table:
     rows = [
         [row.model, *(f"{row.accuracy[name]:.2f}" if name in row.accuracy else "" for name in _COLUMNS)]
         for row in models
@@ -88,8 +89,8 @@ def _accuracy(title: str, models: Sequence[Scores]) -> Table:
     return Table(title, ["model", *_COLUMNS, "by seed"], [[*row, each] for row, each in zip(rows, seeds, strict=True)])
 
 
-def _changes(title: str, models: Sequence[Scores]) -> Table:
-    def cell(row: Scores, name: str) -> str:
+def _changes(title: str, models: Sequence[NliScores]) -> Table:
+    def cell(row: NliScores, name: str) -> str:
         return "{:+.2f} ({:+.2f} to {:+.2f})".format(*row.change[name]) if row.change and name in row.change else ""
 
     rows = [[row.model, row.baseline, *(cell(row, name) for name in _COLUMNS)] for row in models]
@@ -107,7 +108,7 @@ def _effect(effect: Effect, show: int) -> Iterator[_Part]:
         fixed, broken = (sum(getattr(c, side) == c.gold for c in effect.changed) for side in ("after", "before"))
         title = f"{len(shown)} of the {len(effect.changed):,} changed pairs ({fixed:,} fixed, {broken:,} broken)"
         columns = ["premise", "hypothesis", "gold", "before", "after", "knowledge used"]
-        yield Table(title, columns, [[*pair[:5], told(pair.knowledge)] for pair in shown])
+        yield Table(title, columns, [[*texts, told(knowledge)] for *texts, knowledge in shown])
     yield f"Knowledge was found in {effect.found:.1%} of the pairs, and used in {effect.used:.1%}."
     if errors := effect.baseline_errors:
         yield f"It was found for {effect.found_in_errors:.1%} of the baseline's {errors:,} errors."

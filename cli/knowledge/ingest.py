@@ -7,8 +7,10 @@ import click
 from kgplatform.api import Platform
 from kgplatform.cli import options
 from kgplatform.cli.corpus.ingest import skipped_row
-from kgplatform.cli.output import as_dict, print_json, print_table, say
+from kgplatform.cli.groups import ingest, kgp
+from kgplatform.cli.output import print_json, print_table, say
 from kgplatform.runtime.reading import Reading
+from kgplatform.runtime.values import as_dict
 
 if TYPE_CHECKING:
     from kgplatform.knowledge.ingest import Loaded
@@ -19,7 +21,7 @@ _polarity = click.option(
 _language = click.option("--language", default="en", show_default=True, help="The language to keep.")
 
 
-@click.command()
+@kgp.command()
 @click.argument("names", metavar="[NAME]...", nargs=-1)
 @click.option("--mirror", metavar="URL", envvar="KGP_MIRROR", help="Where the same files lie under their own names.")
 @options.with_platform
@@ -37,7 +39,7 @@ def fetch(platform: Platform, as_json: bool, names: tuple[str, ...], mirror: str
         )
 
 
-@click.command()
+@ingest.command()
 @options.files
 @_language
 @_polarity
@@ -47,7 +49,7 @@ def conceptnet(platform: Platform, as_json: bool, paths: tuple[str, ...], **how:
     _report(platform.ingest_conceptnet(*paths, **how), as_json)
 
 
-@click.command()
+@ingest.command()
 @options.files
 @_polarity
 @options.with_platform
@@ -56,7 +58,7 @@ def ppdb(platform: Platform, as_json: bool, paths: tuple[str, ...], polarity: st
     _report(platform.ingest_ppdb(*paths, polarity=polarity), as_json)
 
 
-@click.command()
+@ingest.command()
 @click.argument("paths", metavar="[FILE]...", nargs=-1)
 @_language
 @_polarity
@@ -66,7 +68,7 @@ def wordnet(platform: Platform, as_json: bool, paths: tuple[str, ...], **how: An
     _report(platform.ingest_wordnet(*paths, **how), as_json)
 
 
-@click.command()
+@ingest.command()
 @options.files
 @click.option("--remove", is_flag=True, help="Take these rows back.")
 @_polarity

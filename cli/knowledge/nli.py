@@ -9,12 +9,13 @@ from rich.text import Text
 
 from kgplatform.api import Platform
 from kgplatform.cli import options
+from kgplatform.cli.groups import kgp
 from kgplatform.cli.output import console, plain, print_json, print_pairs, print_table, say
 from kgplatform.knowledge.records import LABELS, Pair
 from kgplatform.runtime.reading import Reading
 
 if TYPE_CHECKING:
-    from kgplatform.knowledge.lookup import Row
+    from kgplatform.knowledge.lookup import KnowledgeRow
     from kgplatform.knowledge.nli import Inference
 
 _COLOURS = dict(zip(LABELS, ("green", "yellow", "red"), strict=True))
@@ -40,7 +41,7 @@ def _with_pairs(command: Callable[..., None]) -> options.Command:
     return run
 
 
-@click.command()
+@kgp.command()
 @click.option("--checkpoint", help="Let this NLI model answer alone: a Hugging Face name or a folder.")
 @_with_pairs
 def nli(platform: Platform, as_json: bool, pairs: Iterable[Pair], single: bool, checkpoint: str | None) -> None:
@@ -65,7 +66,7 @@ def nli(platform: Platform, as_json: bool, pairs: Iterable[Pair], single: bool, 
         print_pairs(["premise", "hypothesis", "label", *LABELS, "knowledge used"], rows, found)
 
 
-@click.command()
+@kgp.command()
 @_with_pairs
 def lookup(platform: Platform, as_json: bool, pairs: Iterable[Pair], single: bool) -> None:
     """Show the stored knowledge that links a premise to a hypothesis."""
@@ -96,7 +97,7 @@ def show_inference(inference: Inference) -> None:
         say("  No knowledge was found.", "dim")
 
 
-def told(rows: Sequence[Row]) -> str:
+def told(rows: Sequence[KnowledgeRow]) -> str:
     chains = (f"{r.relation}({r.head}, {r.tail}){f' in {r.steps} steps' if r.steps > 1 else ''}" for r in rows)
     return ", ".join(dict.fromkeys(chains))
 

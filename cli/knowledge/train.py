@@ -9,6 +9,7 @@ import click
 
 from kgplatform.api import Platform
 from kgplatform.cli import options
+from kgplatform.cli.groups import train
 from kgplatform.cli.operations.status import show_run
 from kgplatform.knowledge.settings import EMBEDDINGS, NLI_PRESETS, PAPER_SETUPS
 from kgplatform.runtime.settings import read_settings
@@ -53,7 +54,7 @@ def with_training(command: Callable[..., Any]) -> options.Command:
     return run
 
 
-@click.command()
+@train.command()
 @_files
 @_preset
 @_setup
@@ -66,7 +67,7 @@ def knowledge(platform: Platform, as_json: bool, paths: tuple[str, ...], **how: 
     show_run(platform.train_knowledge(*paths, **how), as_json)
 
 
-@click.command()
+@train.command()
 @_files
 @_preset
 @_setup

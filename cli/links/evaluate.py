@@ -1,13 +1,12 @@
-"""`kgp eval`."""
+"""`kgp eval links`."""
 
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
 from kgplatform.api import Platform
 from kgplatform.cli import options
-from kgplatform.cli.output import as_dict
+from kgplatform.cli.groups import evaluate
 from kgplatform.cli.parts import Plot, Report, Table
 from kgplatform.cli.report import with_report
 
@@ -16,21 +15,6 @@ if TYPE_CHECKING:
     from kgplatform.links.metrics import LinkScores
 
 _METRICS = {"map": "MAP", "map_novel": "MAP, novel", "mrr": "MRR, all mentions", "hits_at_10": "Hits@10"}
-
-
-@click.group("eval")
-def evaluate() -> None:
-    """Measure a stage on held-out data."""
-
-
-@evaluate.command()
-@click.argument("gold", type=click.Path(path_type=Path))
-@options.pipeline
-@with_report
-def extraction(platform: Platform, gold: Path, pipeline: str) -> Report:
-    """Score extraction against a gold file in CaRB's format."""
-    row = as_dict(platform.evaluate_extraction(gold, pipeline))
-    return Report("Extraction", [row], [Table(None, list(row), [list(row.values())])])
 
 
 @evaluate.command()

@@ -1,4 +1,4 @@
-"""`kgp train`."""
+"""`kgp train links`, `conve` and `tucker`."""
 
 from pathlib import Path
 from typing import Any
@@ -7,15 +7,11 @@ import click
 
 from kgplatform.api import Platform
 from kgplatform.cli import options
+from kgplatform.cli.groups import train
 from kgplatform.cli.operations.status import show_run
 from kgplatform.links.settings import MODELS
 
 _PATH = click.Path(path_type=Path)
-
-
-@click.group()
-def train() -> None:
-    """Train a model. An interrupted run resumes."""
 
 
 def _trains(name: str, models: tuple[str, ...], summary: str) -> click.Command:

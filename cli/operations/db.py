@@ -8,12 +8,13 @@ import click
 
 from kgplatform.api import Platform
 from kgplatform.cli import options
+from kgplatform.cli.groups import kgp
 from kgplatform.cli.operations.query import complete_name
 from kgplatform.cli.operations.status import report_status
 from kgplatform.cli.output import print_json, say
 
 
-@click.group()
+@kgp.group()
 def db() -> None:
     """The home's own Neo4j server, and its backups."""
 

@@ -6,18 +6,11 @@ import click
 
 from kgplatform.api import Platform
 from kgplatform.cli import options
+from kgplatform.cli.groups import export
 from kgplatform.cli.output import print_json, say
 from kgplatform.operations.records import TABLES
 
 _method = click.option("--method", help="The method of the entailment graph. Default: the one that answers questions.")
-
-
-@click.group()
-def export() -> None:
-    """Write the store's content to files.
-
-    A table's file ends in .parquet, .csv, .tsv or .jsonl. Text formats may add .gz, .bz2, .xz or .zst.
-    """
 
 
 def _edges(*choices: str) -> options.Command:

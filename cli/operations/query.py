@@ -7,6 +7,7 @@ from click.shell_completion import CompletionItem
 
 from kgplatform.api import Platform
 from kgplatform.cli import options
+from kgplatform.cli.groups import kgp
 from kgplatform.cli.operations.export import report
 from kgplatform.cli.output import print_json, print_table, say
 
@@ -16,7 +17,7 @@ def complete_name(context: click.Context, parameter: click.Parameter, start: str
     return [CompletionItem(saved.name, help=saved.description) for saved in found if saved.name.startswith(start)]
 
 
-@click.command()
+@kgp.command()
 @click.argument("cypher", metavar="[CYPHER|NAME]", required=False, shell_complete=complete_name)
 @click.option(
     "--param",

@@ -2,11 +2,11 @@
 
 from typing import TYPE_CHECKING
 
-import click
-
 from kgplatform.api import Platform
 from kgplatform.cli import options
-from kgplatform.cli.output import as_dict, plain, print_json, print_table, say
+from kgplatform.cli.groups import kgp
+from kgplatform.cli.output import plain, print_json, print_table, say
+from kgplatform.runtime.values import as_dict
 
 if TYPE_CHECKING:
     from kgplatform.operations.status import RunStatus, Status
@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 _MOST_ROWS = 10
 
 
-@click.command()
+@kgp.command()
 @options.with_platform
 def status(platform: Platform, as_json: bool) -> None:
     """Show what is stored, and what is stale or unfinished."""

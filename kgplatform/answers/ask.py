@@ -3,30 +3,29 @@
 import datetime
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from difflib import get_close_matches
 from heapq import merge
 from itertools import chain, repeat
 from typing import NamedTuple
 
 from kgplatform.answers.holdings import holdings
-from kgplatform.entailment.records import Question
+from kgplatform.answers.support import Inferred, support
+from kgplatform.entailment.records import Implication
 from kgplatform.language.names import tidy
 from kgplatform.language.phrases import normal_form
-from kgplatform.language.relation import may_lead_to, parse_relation
-from kgplatform.language.statements import against_evidence
+from kgplatform.language.relation import Oriented, may_lead_to, parse_relation
 from kgplatform.runtime.context import Context
 from kgplatform.runtime.errors import InputError
+from kgplatform.runtime.settings import DEFAULT_NLI
 from kgplatform.store import answers
-from kgplatform.store.answers import Link, Side
+from kgplatform.store.answers import Attested, Side
 from kgplatform.store.connection import Connection
+from kgplatform.store.naming import find_entities, unknown_entity, unknown_relation
 from kgplatform.store.runs import current_run
 
 UNKNOWN = "?"
 _KINDS = ("stated", "entailed", "predicted")
 _CHECKS_PER_ANSWER = 2
 _SUPPORTED = 0.8  # "visited California" gives "met California" 0.67
-
-type _Key = tuple[str, bool]  # a relation's text, and whether its facts run against the question
 
 
 class Answer(NamedTuple):
@@ -47,16 +46,21 @@ class Answers:
     notes: list[str] = field(default_factory=list)  # unknown names and relations, with near matches
 
 
-def ask(context: Context, subject: str, relation: str, object_: str, limit: int, nli: str | None) -> Answers:
-    """Every stated answer, and at most `limit` inferred ones, which the NLI model checks unless `nli` is None."""
-    parts = subject, relation, object_ = tidy(subject), " ".join(tidy(relation).split()), tidy(object_)
+def ask(
+    context: Context, subject: str, relation: str, object: str, limit: int = 20, nli: str | None = DEFAULT_NLI
+) -> Answers:
+    """Every stated answer, and at most `limit` inferred ones. At most one part is "?".
+
+    The NLI model checks what is inferred against its evidence, unless `nli` is None.
+    """
+    parts = subject, relation, object_ = tidy(subject), " ".join(tidy(relation).split()), tidy(object)
     if parts.count(UNKNOWN) > 1 or not all(parts):
         raise InputError("A question has a subject, a relation and an object, of which at most one is ?.")
     store, found = context.store, Answers()
-    side = Side(*(None if name == UNKNOWN else answers.find_entities(store, name) for name in (subject, object_)))
+    side = Side(*(None if name == UNKNOWN else find_entities(store, name) for name in (subject, object_)))
     for name, ids in zip((subject, object_), side, strict=True):
         if ids == ():
-            found.notes.append(_unknown("entity", name, answers.near_entities(store, name)))
+            found.notes.append(unknown_entity(store, name))
     if found.notes:
         return found
     if relation == UNKNOWN:
@@ -64,25 +68,27 @@ def ask(context: Context, subject: str, relation: str, object_: str, limit: int,
     else:
         question = _Question(context, side, relation, limit, nli)
         found.rows = question.answers()
-        found.notes = [] if found.rows else unknown_relation(store, [relation, question.text])
+        found.notes = [] if found.rows else unknown_relation(store, relation, question.text)
     found.rows.sort(key=_rank)
     return found
-
-
-def unknown_relation(store: Connection, spellings: list[str]) -> list[str]:
-    """A note with near matches, unless a relation has one of the spellings."""
-    if answers.is_relation(store, spellings):
-        return []
-    return [_unknown("relation", spellings[0], get_close_matches(spellings[-1], answers.common_relations(store), 5))]
 
 
 def _between(store: Connection, side: Side, limit: int) -> list[Answer]:
     sides = (side, side.turned())
     held = ((1.0, ids) for way in set(sides) for ids in answers.held(store, way).values())
-    stated = [_answer(link, "stated") for link in answers.facts(store, held)]
-    known = {row[:3] for row in stated}
-    predicted = [link for way in sides for link in answers.predictions(store, way, None) if link[:3] not in known]
-    return stated + [_answer(link, "predicted") for link in predicted[:limit]]
+    stated = answers.facts(store, held)
+    known = {link.triple for link in stated}
+    predicted = [link for way in sides for link in answers.predictions(store, way, None) if link.triple not in known]
+    return [*(_answer(link, "stated") for link in stated), *(_answer(link, "predicted") for link in predicted[:limit])]
+
+
+class _Fact(NamedTuple):
+    link: Attested
+    turned: bool  # whether it runs against the question
+
+    @property
+    def pair(self) -> tuple[str, str]:
+        return (self.link.object, self.link.subject) if self.turned else (self.link.subject, self.link.object)
 
 
 class _Question:
@@ -97,81 +103,81 @@ class _Question:
 
     def answers(self) -> list[Answer]:
         same = {
-            (text, turned): 1.0
+            Oriented(text, turned): 1.0
             for turned, held in self._held.items()
             for text in held.spellings.get((self.text, turned), ())
         }
-        found = {_pair(link, turned): _answer(link, "stated") for link, turned in self._facts(same, None)}
+        found = {fact.pair: _answer(fact.link, "stated") for fact in self._facts(same, None)}
         if limit := self._limit:
             room = len(found) + limit
             facts = self._facts(self._premises(same), len(found) + limit * _CHECKS_PER_ANSWER)
-            waiting = [fact for fact in facts if _pair(*fact) not in found][: limit * _CHECKS_PER_ANSWER]
+            waiting = [fact for fact in facts if fact.pair not in found][: limit * _CHECKS_PER_ANSWER]
             while waiting and (lacking := room - len(found)):  # a sentence is read only while an answer is lacking
                 for row in self._checked(waiting[:lacking]):
                     found.setdefault((row.subject, row.object), row)
-                waiting = [fact for fact in waiting[lacking:] if _pair(*fact) not in found]
+                waiting = [fact for fact in waiting[lacking:] if fact.pair not in found]
             for link in answers.predictions(self._store, self._forward, self.text) if len(found) < room else ():
                 if len(found) < room:
                     found.setdefault((link.subject, link.object), _answer(link, "predicted"))
         return list(found.values())
 
-    def _facts(self, scores: Mapping[_Key, float], limit: int | None) -> list[tuple[Link, bool]]:
+    def _facts(self, scores: Mapping[Oriented, float], limit: int | None) -> list[_Fact]:
         """The facts of the given relations, best first, each with its relation's score."""
         found = []
         for turned, held in self._held.items():
             if scored := [(score, held.facts[text]) for (text, against), score in scores.items() if against == turned]:
-                found += [(link, turned) for link in answers.facts(self._store, scored, limit)]
-        return sorted(found, key=lambda fact: -fact[0].score)
+                found += [_Fact(link, turned) for link in answers.facts(self._store, scored, limit)]
+        return sorted(found, key=lambda fact: -fact.link.score)
 
-    def _premises(self, stated: Mapping[_Key, float]) -> dict[_Key, float]:
+    def _premises(self, stated: Mapping[Oriented, float]) -> dict[Oriented, float]:
         """How surely the entity's other relations entail the one asked: by the graph, or else by the NLI model."""
         graph, asked = current_run(self._store, "graphs"), parse_relation(self.text)
 
-        def may_lead(key: _Key) -> bool:
-            return key not in stated and may_lead_to(parse_relation(key[0]), asked)
+        def may_lead(key: Oriented) -> bool:
+            return key not in stated and may_lead_to(parse_relation(key.text), asked)
 
         edges = answers.premises_of(self._store, graph.id, self.text) if graph else {}
-        scores = {key: score for key, score in edges.items() if key[0] in self._held[key[1]].facts and may_lead(key)}
+        scores = {
+            key: score for key, score in edges.items() if key.text in self._held[key.reversed].facts and may_lead(key)
+        }
         ranked = merge(*(zip(held.commonest, repeat(turned)) for turned, held in self._held.items()))
-        questions = (
-            Question(text, self.text, turned, types)
+        implications = (
+            Implication(text, self.text, turned, types)
             for (_, text, types), turned in ranked
-            if (text, turned) not in scores and may_lead((text, turned))
+            if (text, turned) not in scores and may_lead(Oriented(text, turned))
         )
-        if self._nli and (first := next(questions, None)):
+        if self._nli and (first := next(implications, None)):
             from kgplatform.entailment import judges
 
-            accepted = judges.reader(self._context, self._nli).accepted(chain([first], questions))
-            scores.update({(question.premise, question.reversed): score for question, score in accepted})
+            accepted = judges.relation_judge(self._context, self._nli).accepted(chain([first], implications))
+            scores.update({Oriented(found.premise, found.reversed): score for found, score in accepted})
         return scores
 
-    def _checked(self, facts: list[tuple[Link, bool]]) -> list[Answer]:
+    def _checked(self, facts: list[_Fact]) -> list[Answer]:
         """The answers that the facts entail, less those that the NLI model does not find in the evidence."""
-        rows, pairs = [], []
-        for link, turned in facts:
-            subject, object_ = _pair(link, turned)
-            rows.append(_answer(link, "entailed")._replace(subject=subject, relation=self.text, object=object_))
-            pairs.append(against_evidence(link.evidence, self.text, turned, self._lexicon))
-        if not self._nli or not rows:
-            return rows
-        from kgplatform.entailment.judges import judge
-
-        verdicts = judge(self._context, self._nli).entails(pairs)
-        return [row for row, verdict in zip(rows, verdicts, strict=True) if verdict >= _SUPPORTED]
-
-
-def _pair(link: Link, turned: bool) -> tuple[str, str]:
-    return (link.object, link.subject) if turned else (link.subject, link.object)
+        if self._nli:
+            found = support(
+                self._context, self._nli, [Inferred(link.evidence, self.text, turned) for link, turned in facts]
+            )
+            facts = [fact for fact, probability in zip(facts, found, strict=True) if probability >= _SUPPORTED]
+        return [
+            _answer(fact.link, "entailed")._replace(subject=subject, relation=self.text, object=object_)
+            for fact in facts
+            for subject, object_ in [fact.pair]
+        ]
 
 
-def _answer(link: Link, kind: str) -> Answer:
+def _answer(link: Attested, kind: str) -> Answer:
     subject, relation, object_, score, evidence, date, document = link
     return Answer(subject, relation, object_, kind, score, evidence.text, date, document, evidence.relation)
 
 
 def _rank(row: Answer) -> tuple[object, ...]:
-    return _KINDS.index(row.kind), -(row.date or datetime.date.min).toordinal(), -row.score, row[:3]
-
-
-def _unknown(what: str, name: str, near: list[str]) -> str:
-    return f"No {what} is called {name}." + (f" Near matches: {'; '.join(near)}." if near else "")
+    return (
+        _KINDS.index(row.kind),
+        -(row.date or datetime.date.min).toordinal(),
+        -row.score,
+        row.subject,
+        row.relation,
+        row.object,
+    )

@@ -51,9 +51,10 @@ def _whole(store: Connection, state: tuple[int, bool], side: Side, lexicon: Lexi
 @rare_collection()
 def _read(store: Connection, side: Side, lexicon: Lexicon, stems: list[str] | None) -> Holdings:
     found, held = Holdings({}, defaultdict(list), []), answers.held(store, side, stems)
-    for relation, ids in sorted(held.items(), key=lambda row: (-len(row[1]), row[0].text, row[0])):
+    for relation in sorted(held, key=lambda relation: (-len(held[relation]), relation.text, relation.id)):
+        ids = held[relation]
         if relation.text not in found.facts:
             found.spellings[_normal_form(relation.text, lexicon)].append(relation.text)
-            found.commonest.append((-len(ids), relation.text, relation[2:]))
+            found.commonest.append((-len(ids), relation.text, relation.types))
         found.facts.setdefault(relation.text, []).extend(ids)
     return found

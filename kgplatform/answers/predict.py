@@ -1,17 +1,16 @@
 """Predicting links, checking them against their evidence, and scoring the stated facts."""
 
 from dataclasses import asdict, replace
+from typing import Any
 from uuid import uuid4
 
 import numpy as np
 
 from kgplatform.answers.settings import PredictSettings
-from kgplatform.answers.touched import remember, touched
+from kgplatform.answers.support import Inferred, support
+from kgplatform.answers.touched import remember, touched_pairs
 from kgplatform.corpus.records import pair_ids
-from kgplatform.entailment import judges
-from kgplatform.entailment.graphs import selected_pairs
-from kgplatform.language.statements import against_evidence
-from kgplatform.links import training as train_links
+from kgplatform.links import training
 from kgplatform.models.entailment.graph import Graph
 from kgplatform.models.links.candidates import Candidates, in_doubt, propose, worth_reading
 from kgplatform.models.links.dataset import Dataset
@@ -27,28 +26,32 @@ _ACCEPTED = 0.9
 _MIN_BUDGET = 500
 
 
-def predict(context: Context, settings: PredictSettings, only_touched: bool = False) -> Run:
-    """Replace the predicted links; or only those of the pairs that `match` returns, or that have changed."""
-    if only_touched and settings.match:
+def predict(context: Context, /, *, touched: bool = False, **changes: Any) -> Run:
+    """Write PREDICTED edges, and `score` on FACT edges. The settings are those of `PredictSettings`.
+
+    With `match`, only its pairs' links are replaced; with `touched`, those of the pairs whose mentions have changed.
+    """
+    settings = PredictSettings().changed(changes)
+    if touched and settings.match:
         raise InputError("--touched and --match each choose the pairs. Give one of them.")
     with context.writing() as store:
-        model = train_links.current_model(context, settings.model)
+        model = training.current_model(context, settings.model)
         graph = current_run(store, "graphs")
         parents = [model.id, *([graph.id] if graph else [])]
         run = Run(f"predict-{uuid4().hex[:12]}", "predict", "mixture", asdict(settings), revision(store), parents)
         run.models = [fingerprint(settings.nli)] if settings.check else []
         current = current_run(store, "predict")
         selection = edges.select_pairs(store, settings.match) if settings.match else None
-        if only_touched and current and current.repeats(replace(run, revision=current.revision)):
-            selection = touched(context, current)
-        elif only_touched:
+        if touched and current and current.repeats(replace(run, revision=current.revision)):
+            selection = touched_pairs(context, current)
+        elif touched:
             context.progress.note("No predictions have this model, graph and settings yet, so all pairs are read.")
-        if current and (current.repeats(run) or (only_touched and selection and not selection.subjects)):
+        if current and (current.repeats(run) or (touched and selection and not selection.subjects)):
             context.progress.note("The predictions are up to date.")
             return current
-        chosen = selected_pairs(selection) if selection else None
+        chosen = selection.pairs if selection else None
         amended = current if selection else None
-        before = pair_ids(*edges.read_links(store, amended.id)[:2]) if amended else np.empty(0, np.int64)
+        before = edges.read_links(store, amended.id).pairs if amended else np.empty(0, np.int64)
         links, pairs = _links(context, model, graph, chosen, before, settings)
         with amending(store, amended) if amended else recorded(store, run) as run:
             run.metrics = {
@@ -67,7 +70,7 @@ def _links(
     context: Context, model: Run, graph: Run | None, chosen: Array | None, before: Array, settings: PredictSettings
 ) -> tuple[list[edges.Prediction], Array]:
     """The links, and the pairs that the model read. `before` has the pair of each stored link."""
-    saved, dataset, predictor = train_links.load(context, model)
+    saved, dataset, predictor = training.load(context, model)
     weights = Graph.of_edges(dataset.labels, read_entailments(context.store, graph.id)[1] if graph else []).scores
     if chosen is None:
         facts = np.unique(dataset.corpus.fact, return_index=True)[1]
@@ -91,9 +94,9 @@ def _links(
 def _checked(
     context: Context, dataset: Dataset, found: Candidates, settings: PredictSettings
 ) -> list[edges.Prediction]:
-    corpus, lexicon = dataset.corpus, context.lexicon
+    corpus = dataset.corpus
     places = list(zip(corpus.sentence[found.mention].tolist(), corpus.fact[found.mention].tolist(), strict=True))
-    links, pairs = [], []
+    links, inferred = [], []
     rows = zip(*(column.tolist() for column in found), strict=True)
     for (mention, index, reversed_, mixture, probability), place, evidence in zip(
         rows, places, edges.read_evidence(context.store, places), strict=True
@@ -101,7 +104,7 @@ def _checked(
         if evidence:
             relation, step = dataset.labels.relations[index], -1 if reversed_ else 1
             subject, object_ = (int(corpus.subject[mention]), int(corpus.object[mention]))[::step]
-            pairs.append(against_evidence(evidence, relation.text, reversed_, lexicon))
+            inferred.append(Inferred(evidence, relation.text, reversed_))
             links.append(
                 edges.Prediction(
                     subject, object_, relation.text, relation.id, probability, mixture, None, evidence.text, *place
@@ -109,8 +112,8 @@ def _checked(
             )
     if not settings.check:
         return links
-    verdicts = judges.judge(context, settings.nli).entails(pairs, "Checking links")
-    return [link._replace(nli=nli) for link, nli in zip(links, verdicts.tolist(), strict=True) if nli >= _ACCEPTED]
+    supported = support(context, settings.nli, inferred)
+    return [link._replace(nli=nli) for link, nli in zip(links, supported, strict=True) if nli >= _ACCEPTED]
 
 
 def _score_facts(context: Context, model: Run, chosen: Array) -> int:
@@ -118,7 +121,7 @@ def _score_facts(context: Context, model: Run, chosen: Array) -> int:
     scoring = current_run(context.store, "links", "cooce") if model.method == "default" else model
     if not scoring:
         return 0
-    _, dataset, predictor = train_links.load(context, scoring)
+    _, dataset, predictor = training.load(context, scoring)
     examples = np.flatnonzero(np.isin(dataset.pair, chosen)[dataset.row] & ~dataset.mirrored)
     if not len(examples):
         return 0

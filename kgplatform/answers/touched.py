@@ -19,7 +19,7 @@ def remember(context: Context, run: Run) -> None:
         np.save(scratch, _digests(context, run)[1])
 
 
-def touched(context: Context, run: Run) -> Selection | None:
+def touched_pairs(context: Context, run: Run) -> Selection | None:
     """The pairs whose mentions or links are not as they were noted. None is all, as with no note of this run."""
     ends, digests = _digests(context, run)
     same = np.isin(digests, np.load(_path(context)) if _path(context).exists() else [], assume_unique=True)
@@ -29,7 +29,7 @@ def touched(context: Context, run: Run) -> Selection | None:
 def _digests(context: Context, run: Run) -> tuple[Array, Array]:
     """[2, pairs] of entity ids, and a hash of each pair's mentions and links."""
     corpus, links = context.corpus(), read_links(context.store, run.id)
-    ends = np.hstack([[corpus.subject, corpus.object], links[:2]])
+    ends = np.hstack([[corpus.subject, corpus.object], [links.subjects, links.objects]])
     pairs, firsts, pair = np.unique(pair_ids(*ends), return_index=True, return_inverse=True)
     digests = mix(pairs, content_id(run.id))
     np.add.at(digests, pair, np.concatenate([mix(corpus.fact, corpus.wording, corpus.sentence), mix(*links)]))

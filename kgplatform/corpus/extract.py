@@ -1,8 +1,7 @@
-"""Extraction with no database: to look at, and to score."""
+"""Extraction with no database: to look at."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from itertools import chain
-from pathlib import Path
 from typing import NamedTuple
 
 from kgplatform.corpus.parsing import parse, sections_of
@@ -12,7 +11,8 @@ from kgplatform.loaders.files import sources
 from kgplatform.runtime.context import Context
 from kgplatform.runtime.errors import InputError
 from kgplatform.runtime.progress import Advance
-from kgplatform.runtime.reading import Reading, Skipped
+from kgplatform.runtime.reading import READING, Place, Reading, Skipped
+from kgplatform.runtime.settings import DEFAULT_PIPELINE
 
 
 class Triple(NamedTuple):
@@ -30,8 +30,14 @@ class Triple(NamedTuple):
 
 
 def extract(
-    context: Context, paths: Sequence[str | Path], reading: Reading, pipeline: str, skipped: Skipped
+    context: Context,
+    *paths: Place,
+    reading: Reading = READING,
+    pipeline: str = DEFAULT_PIPELINE,
+    skipped: Skipped | None = None,
 ) -> Iterator[Triple]:
+    """The triples of some files, with no database. What is left out is counted in `skipped`."""
+    skipped = skipped or Skipped()
     with sources(paths, reading, skipped, context.progress) as files:
         found = read_documents(files)
         if not (first := next(found, None)):

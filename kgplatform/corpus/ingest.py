@@ -22,7 +22,7 @@ from kgplatform.runtime.files import sha256_of, storable
 from kgplatform.runtime.ids import content_digest, content_id
 from kgplatform.runtime.memory import rare_collection
 from kgplatform.runtime.progress import Advance
-from kgplatform.runtime.reading import Reading, Skipped
+from kgplatform.runtime.reading import READING, Place, Reading, Skipped
 from kgplatform.runtime.settings import DEFAULT_PIPELINE
 from kgplatform.runtime.streams import batches, prefetched
 from kgplatform.store import documents, projection
@@ -51,13 +51,21 @@ class Ingested:
 
 def ingest_text(
     context: Context,
-    paths: Sequence[str | Path],
-    reading: Reading,
-    pipeline: str | None,
-    aliases: str | Path | None,
-    policy: Policy,
-    prefix_ids: bool,
+    *paths: Place,
+    reading: Reading = READING,
+    pipeline: str | None = None,
+    aliases: Place | None = None,
+    sync: bool = False,
+    keep: bool = False,
+    replace: bool = False,
+    prefix_ids: bool = False,
 ) -> Ingested:
+    """Add documents, or replace those that the same file gave with other text. A repeat changes nothing.
+
+    Documents that a file or folder has lost need `sync`, which removes them, or `keep`. An id that another file
+    holds with other text needs `replace`, or `prefix_ids`, which keeps both. `pipeline` is by default the last one.
+    """
+    policy = Policy(sync, keep, replace)
     report, sizes = Ingested(), dict[str, int]()
     with sources(paths, reading, report.skipped, context.progress) as files, context.writing() as store:
         chosen = pipeline or store.value("store.marker").get("pipeline", DEFAULT_PIPELINE)
@@ -94,9 +102,15 @@ def ingest_documents(
 
 
 def ingest_triples(
-    context: Context, paths: Sequence[str | Path], reading: Reading, aliases: str | Path | None, policy: Policy
+    context: Context,
+    *paths: Place,
+    reading: Reading = READING,
+    aliases: Place | None = None,
+    sync: bool = False,
+    keep: bool = False,
 ) -> Ingested:
-    report = Ingested()
+    """Add tables of subject, relation and object, or parsed NewsSpike. Each file is one document."""
+    report, policy = Ingested(), Policy(sync, keep)
     with sources(paths, reading, report.skipped, context.progress) as files, context.writing():
         survey = Survey.of("triples", files, lambda source: [_triples_record(source)])
         with (
@@ -172,14 +186,14 @@ def _unstored(
     """The sections that the store lacks, so that nothing stored is parsed again."""
     while group := [sections_of(document, pipeline) for document in _some(found)]:
         report.read += len(group)
-        stored = documents.stored_documents(context.store, (sections[0][0].document.id for sections in group))
+        stored = documents.stored_documents(context.store, (first.part.document.id for first, *_ in group))
         for sections in group:
-            head = sections[0][0]
+            head = sections[0].part
             state = stored.get(head.document.id)
             done = state.parts if state and state.digest == head.digest else 0
             report.unchanged += done == len(sections)
             report.replaced += bool(state and not done)
-            advance(sum(len(text) for _, text in sections[:done]))
+            advance(sum(len(section.text) for section in sections[:done]))
             yield from sections[done:]
 
 

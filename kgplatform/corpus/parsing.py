@@ -1,9 +1,7 @@
 """Extraction on every core, or on a cluster: documents in, their parts out, in order and with little held in memory."""
 
-import gc
 import os
 import signal
-import sys
 import threading
 import time
 from collections.abc import Callable, Iterable, Iterator
@@ -11,7 +9,7 @@ from concurrent.futures import BrokenExecutor, Future
 from functools import cache, partial
 from itertools import chain, islice, tee
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from loky import cpu_count, get_reusable_executor
 
@@ -25,6 +23,7 @@ from kgplatform.runtime.errors import KgpError
 from kgplatform.runtime.ids import content_digest
 from kgplatform.runtime.progress import Advance, Progress
 from kgplatform.runtime.reading import Skipped
+from kgplatform.runtime.startup import settle_down, without
 from kgplatform.runtime.streams import ahead
 from kgplatform.runtime.workers import Workers
 
@@ -33,7 +32,10 @@ _MAX_WORKERS = 16  # one writer cannot keep up with more
 _IDLE_SECONDS = 30
 _ONE_THREAD = dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"], "1")
 
-type Section = tuple[Part, str]  # a part with no sentences yet, and its text
+
+class Section(NamedTuple):
+    part: Part  # with no sentences yet
+    text: str
 
 
 def digest_of(document: Document, pipeline: str) -> str:
@@ -44,7 +46,7 @@ def digest_of(document: Document, pipeline: str) -> str:
 def sections_of(document: Document, pipeline: str) -> list[Section]:
     texts, digest = sections(document.text), digest_of(document, pipeline)
     header = document._replace(text="")
-    return [(Part(header, digest, i, i == len(texts) - 1, []), text) for i, text in enumerate(texts)]
+    return [Section(Part(header, digest, i, i == len(texts) - 1, []), text) for i, text in enumerate(texts)]
 
 
 def parse(
@@ -117,7 +119,7 @@ def _tasks(todo: Iterable[Section]) -> Iterator[list[Section]]:
     task, size = [], 0
     for section in todo:
         task.append(section)
-        if (size := size + len(section[1])) >= _TASK_CHARACTERS:
+        if (size := size + len(section.text)) >= _TASK_CHARACTERS:
             yield task
             task, size = [], 0
     if task:
@@ -137,9 +139,8 @@ def _extractor(name: str, only_parses: bool) -> Extractor:
     """Runs once in each worker. One of a cluster may go on to encode, and so keeps torch within reach."""
     pipeline, lexicon = _resources(name, Progress())
     config = Path(pipeline, "config.cfg")
-    if only_parses and config.is_file() and "transformer" not in config.read_text("utf-8"):
-        sys.modules.setdefault("torch", None)  # type: ignore[arg-type]  # spaCy would load it unused: 3 s and 400 MB
-    extractor = Extractor(pipeline, read_lexicon(lexicon))
-    gc.freeze()
-    gc.set_threshold(50_000)
+    needless = only_parses and config.is_file() and "transformer" not in config.read_text("utf-8")
+    with without(*["torch"] * needless):
+        extractor = Extractor(pipeline, read_lexicon(lexicon))
+    settle_down()
     return extractor

@@ -1,4 +1,4 @@
-"""The records that pass between loaders, models and the store."""
+"""Documents and mentions: as records for the store, and as columns for the models."""
 
 import datetime
 from collections.abc import Callable, Sequence
@@ -67,6 +67,10 @@ class TypedRelation(NamedTuple):
     text: str
     subject_type: str
     object_type: str
+
+    @property
+    def types(self) -> tuple[str, str]:
+        return self.subject_type, self.object_type
 
 
 @dataclass(frozen=True)

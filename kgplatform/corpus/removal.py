@@ -5,14 +5,18 @@ from pathlib import Path
 
 from kgplatform.runtime.context import Context
 from kgplatform.runtime.errors import InputError
+from kgplatform.runtime.reading import Place
 from kgplatform.runtime.streams import batches
 from kgplatform.store import documents, projection
 from kgplatform.store.connection import Address
 from kgplatform.store.origins import Origin, delete_origins, origins_within, provenance
 
 
-def remove(context: Context, names: Sequence[str | Path]) -> list[str]:
-    """Each name is a document's id, or the path of a file, a table or a folder. If one is unknown, nothing goes."""
+def remove(context: Context, *names: Place) -> list[str]:
+    """Retract documents by id, or those of a file, a table or a folder, and whatever only they supported.
+
+    If one name is unknown, nothing is removed. Returns the ids of the documents that went.
+    """
     with context.writing() as store:
         paths = {str(name): _paths(name) for name in names}
         found = {

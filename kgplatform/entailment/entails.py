@@ -7,16 +7,17 @@ from typing import NamedTuple
 
 from kgplatform.entailment import judges
 from kgplatform.entailment.graph_runs import stored_graph
-from kgplatform.entailment.records import Claim
+from kgplatform.entailment.records import Worded
 from kgplatform.language.names import UNTYPED
-from kgplatform.loaders.entailments import MAX_CLAIM, parse_claim
+from kgplatform.loaders.entailments import MAX_TRIPLE, parse_pair
 from kgplatform.loaders.files import sources
-from kgplatform.loaders.nli import read_pairs
+from kgplatform.loaders.nli import pairs_in
 from kgplatform.models.classifier import fit, too_long
-from kgplatform.models.entailment.comparison import Scorer, Verdict
+from kgplatform.models.entailment.comparison import Comparison, Decision
 from kgplatform.runtime.context import Context
+from kgplatform.runtime.errors import InputError
 from kgplatform.runtime.pairs import Given
-from kgplatform.runtime.reading import Reading, Skipped
+from kgplatform.runtime.reading import READING, Place, Reading, Skipped
 from kgplatform.runtime.settings import CAREFUL_NLI
 from kgplatform.store.entailments import entity_types
 from kgplatform.store.runs import current_run
@@ -35,50 +36,54 @@ class Judgement(NamedTuple):
     error: str | None = None  # why the row has no score
 
 
-def entails(
+def entails(context: Context, premise: str, hypothesis: str, nli: str | None = None, graph: bool = True) -> Judgement:
+    """Score whether one "argument, relation, argument" entails another. This works in an empty home."""
+    [judgement] = entails_pairs(context, [(premise, hypothesis)], nli, graph)
+    if judgement.error:
+        raise InputError(f"The pair is {judgement.error}.")
+    return judgement
+
+
+def entails_pairs(
     context: Context,
-    pairs: str | Path | Iterable[tuple[str, str]],
-    nli: str | None,
-    graph: bool,
-    reading: Reading,
-    skipped: Skipped,
+    pairs: Place | Iterable[tuple[str, str]],
+    nli: str | None = None,
+    graph: bool = True,
+    reading: Reading = READING,
+    skipped: Skipped | None = None,
 ) -> list[Judgement]:
-    """A row for each pair, in order. Every pair is checked before any is scored."""
+    """The same for many pairs, or a table of `premise` and `hypothesis`: a row for each, in order."""
     if isinstance(pairs, str | Path):
-        with sources([pairs], reading, skipped, context.progress) as files:
-            rows = [(pair, file.place(pair.line or 0)) for file in files for pair in read_pairs(file, MAX_CLAIM)]
+        with sources([pairs], reading, skipped or Skipped(), context.progress) as files:
+            rows = [(pair, file.place(pair.line or 0)) for file in files for pair in pairs_in(file, MAX_TRIPLE)]
     else:
         rows = [(Given.of(pair), f"pair {i}") for i, pair in enumerate(pairs, 1)]
-    claims = {
-        i: (parse_claim(pair[0], context.lexicon, place), parse_claim(pair[1], context.lexicon, place))
-        for i, (pair, place) in enumerate(rows)
-        if not pair.error
-    }
+    triples = {i: parse_pair(pair, context.lexicon, place) for i, (pair, place) in enumerate(rows) if not pair.error}
     found = [Judgement(*pair, line=pair.line, id=pair.id, error=pair.error) for pair, _ in rows]
     judge = judges.judge(context, nli or CAREFUL_NLI)
-    for i in list(compress(claims, ~fit(judge.name, [(a.sentence, b.sentence) for a, b in claims.values()]))):
+    for i in list(compress(triples, ~fit(judge.name, [(a.sentence, b.sentence) for a, b in triples.values()]))):
         found[i] = found[i]._replace(error=too_long(judge.name))
-        del claims[i]
+        del triples[i]
     if refused := [place for (pair, place), row in zip(rows, found, strict=True) if row.error != pair.error]:
         context.progress.warn(f"No score for {len(refused):,} pairs, such as {refused[0]}: {too_long(judge.name)}.")
-    if claims:
-        scorer = Scorer(list(claims.values()), judge, judges.wording(context))
-        verdicts = with_graph(context, scorer, list(claims.values())) if graph else scorer.verdicts()
-        for i, verdict in zip(claims, verdicts, strict=True):
-            found[i] = found[i]._replace(**verdict._asdict())
+    if triples:
+        comparison = Comparison(list(triples.values()), judge, judges.wording(context))
+        decisions = with_graph(context, comparison, list(triples.values())) if graph else comparison.decisions()
+        for i, decision in zip(triples, decisions, strict=True):
+            found[i] = found[i]._replace(**decision._asdict())
     return found
 
 
-def with_graph(context: Context, scorer: Scorer, claims: Sequence[tuple[Claim, Claim]]) -> list[Verdict]:
-    """The verdicts with the graph that answers questions, if there is one. An empty home starts no server."""
+def with_graph(context: Context, comparison: Comparison, triples: Sequence[tuple[Worded, Worded]]) -> list[Decision]:
+    """The decisions with the graph that answers questions, if there is one. An empty home starts no server."""
     if not (run := context.has_store and current_run(context.store, "graphs")):
-        return scorer.verdicts()
-    return scorer.verdicts(stored_graph(context, run), judges.embedder(context), typing(context, claims))
+        return comparison.decisions()
+    return comparison.decisions(stored_graph(context, run), judges.embedder(context), typing(context, triples))
 
 
-def typing(context: Context, claims: Sequence[tuple[Claim, Claim]]) -> Callable[[str], str]:
+def typing(context: Context, triples: Sequence[tuple[Worded, Worded]]) -> Callable[[str], str]:
     """An argument has the type of the entity so named, or else that of its last noun."""
-    names = {name for pair in claims for claim in pair for name in claim[::2]}
+    names = {name for pair in triples for triple in pair for name in triple.arguments}
     stored, lexicon = entity_types(context.store, names), context.lexicon
 
     def type_of(name: str) -> str:

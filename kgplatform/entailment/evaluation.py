@@ -1,9 +1,8 @@
 """The COOCE paper's Tables 3 and 4 on Levy/Holt or ANT, beside the NLI model and the whole of `entails`."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import partial
-from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -12,9 +11,9 @@ from scipy.special import expit
 from kgplatform.entailment import curves, judges
 from kgplatform.entailment.curves import Curve
 from kgplatform.entailment.entails import typing, with_graph
-from kgplatform.entailment.graph_runs import Scores, scores_of, stored_graph
+from kgplatform.entailment.graph_runs import GraphScores, scores_of, stored_graph
 from kgplatform.entailment.graph_scores import global_scores, local_scores, model_of
-from kgplatform.entailment.records import Claim, Labelled, Parse, Question, question_of
+from kgplatform.entailment.records import Implication, Labelled, ParsedTriple, Worded, implication_of
 from kgplatform.entailment.rules import Rules
 from kgplatform.entailment.settings import PAPER_METHODS, GraphSettings
 from kgplatform.language.names import UNTYPED
@@ -23,11 +22,11 @@ from kgplatform.links.ranking import Estimate
 from kgplatform.loaders.entailments import labelled_files, read_labelled
 from kgplatform.loaders.files import Source, sources
 from kgplatform.loaders.thesaurus import rule_resources
-from kgplatform.models.entailment.comparison import Scorer
+from kgplatform.models.entailment.comparison import Comparison
 from kgplatform.models.entailment.graph import Graph
 from kgplatform.runtime.arrays import Array
 from kgplatform.runtime.context import Context
-from kgplatform.runtime.reading import Reading, Skipped
+from kgplatform.runtime.reading import READING, Place, Reading, Skipped
 from kgplatform.runtime.settings import CAREFUL_NLI
 from kgplatform.store.runs import read_runs
 
@@ -68,16 +67,19 @@ class EntailmentReport:
     curves: dict[str, Curve] = field(default_factory=dict)
 
 
-def evaluate(
+def evaluate_entailment(
     context: Context,
-    paths: Iterable[str | Path],
-    reading: Reading,
-    everything: bool,
-    nli: str | None,
-    graphs_only: bool,
-    update: str,
+    *paths: Place,
+    reading: Reading = READING,
+    everything: bool = False,
+    nli: str | None = None,
+    graphs_only: bool = False,
+    update: str = GraphSettings.update,
 ) -> list[EntailmentReport]:
-    """A report for each file. With `everything`, the paper's methods that have no run are computed, and not stored."""
+    """Score rules, graphs and `entails` on each file.
+
+    With `everything`, the methods of the paper's Table 3 that have no run are computed too, and not stored.
+    """
     settings, rules = GraphSettings(update=update), Rules(*rule_resources(context.progress))
     with sources(paths, reading, Skipped()) as files:
         sets = [_Evaluation(context, source, rules) for source in labelled_files(files)]
@@ -98,7 +100,7 @@ def _graphs(context: Context, everything: bool, settings: GraphSettings) -> Iter
     runs = {run.method: run for run in current if run.kind == "graphs" and run.current}
     for method in dict.fromkeys([*PAPER_METHODS * everything, *runs]):
         run, own = runs.get(method), settings.changed({"method": method} if method in PAPER_METHODS else {})
-        local, global_ = scores_of(context, run) if run else Scores(None, None)
+        local, global_ = scores_of(context, run) if run else GraphScores(None, None)
         if everything and method in PAPER_METHODS:
             local = local or local_scores(context, own, model_of(context, method, make_current=False), None)
             if not (global_ and run and run.settings["update"] == own.update):
@@ -112,23 +114,23 @@ def _graphs(context: Context, everything: bool, settings: GraphSettings) -> Iter
 class _Evaluation:
     def __init__(self, context: Context, source: Source, rules: Rules) -> None:
         rows = read_labelled(source, context.lexicon)
-        self._context, self._claims = context, [(row.premise, row.hypothesis) for row in rows]
+        self._context, self._triples = context, [row.sides for row in rows]
         self._labels, self._nli = np.array([row.label for row in rows]), np.empty(0)
         self.report = EntailmentReport(source.name, len(rows), int(self._labels.sum()), None, source.skipped)
-        parses = [row.parses or tuple(map(self._parsed, row[:2])) for row in rows]
-        verdicts = [rules.verdict(row.masked or row[:2], *pair) for row, pair in zip(rows, parses, strict=True)]
-        self._ruled = np.array(verdicts, float)  # NaN where no rule fires
-        self._questions = self._asked(rows, rules)
+        parses = [row.parses or tuple(map(self._parsed, row.sides)) for row in rows]
+        decisions = [rules.decide(row.masked or row.sides, *pair) for row, pair in zip(rows, parses, strict=True)]
+        self._ruled = np.array(decisions, float)  # NaN where no rule fires
+        self._implications = self._asked(rows, rules)
         self._add("rules", np.nan_to_num(self._ruled), ~np.isnan(self._ruled))
 
     def add_models(self, nli: str | None) -> None:
         judge = judges.judge(self._context, nli or CAREFUL_NLI)
-        scorer = Scorer(self._claims, judge, judges.wording(self._context))
-        sentences = [(premise.sentence, hypothesis.sentence) for premise, hypothesis in self._claims]
+        comparison = Comparison(self._triples, judge, judges.wording(self._context))
+        sentences = [(premise.sentence, hypothesis.sentence) for premise, hypothesis in self._triples]
         self.report.nli, self._nli = judge.name, expit(judge.odds(sentences, "Judging pairs")[:, 0].astype(float))
         alone, whole = (
-            np.array([verdict.score for verdict in verdicts])
-            for verdicts in (scorer.verdicts(), with_graph(self._context, scorer, self._claims))
+            np.array([decision.score for decision in decisions])
+            for decisions in (comparison.decisions(), with_graph(self._context, comparison, self._triples))
         )
         baselines = {"nli": self._nli, "entails without a graph": alone}
         for name, scores in {**baselines, "entails": whole}.items():
@@ -139,7 +141,7 @@ class _Evaluation:
             self.report.gains.append(Gain(name, *gains))
 
     def add_graph(self, method: str, kind: str, graph: Graph) -> None:
-        support, free = graph.support(self._questions), np.isnan(self._ruled)
+        support, free = graph.support(self._implications), np.isnan(self._ruled)
         steps = {
             "alone": support.backed_off,
             "with rules": np.where(free, support.typed, self._ruled),
@@ -161,25 +163,27 @@ class _Evaluation:
         )
         return Curve.of(labels, scores)
 
-    def _asked(self, rows: Sequence[Labelled], rules: Rules) -> list[Question]:
+    def _asked(self, rows: Sequence[Labelled], rules: Rules) -> list[Implication]:
         """From the released parses and their types, where the data has them."""
         lexicon, found = self._context.lexicon, []
-        type_of = typing(self._context, self._claims) if self._context.has_store else lambda _: UNTYPED
+        type_of = typing(self._context, self._triples) if self._context.has_store else lambda _: UNTYPED
         for row in rows:
             premise, hypothesis = row.parses or (None, None)
             first, second = (parse and from_predicate(parse.predicate, lexicon) for parse in (premise, hypothesis))
             if premise and hypothesis and first and second:
-                reversed_ = rules.swapped(premise, hypothesis) ^ first[1] ^ second[1]
+                reversed_ = rules.swapped(premise, hypothesis) ^ first.reversed ^ second.reversed
                 found.append(
-                    Question(first[0], second[0], reversed_, premise.types[::-1] if first[1] else premise.types)
+                    Implication(
+                        first.text, second.text, reversed_, premise.types[::-1] if first.reversed else premise.types
+                    )
                 )
             else:
                 _, subject, object_ = row.premise.normalised(lexicon)
-                found.append(question_of(*row[:2], lexicon)._replace(types=(type_of(subject), type_of(object_))))
+                found.append(implication_of(*row.sides, lexicon)._replace(types=(type_of(subject), type_of(object_))))
         return found
 
-    def _parsed(self, claim: Claim) -> Parse:
-        text, *arguments = claim.normalised(self._context.lexicon)
+    def _parsed(self, triple: Worded) -> ParsedTriple:
+        text, *arguments = triple.normalised(self._context.lexicon)
         predicate, swapped = to_predicate(text, self._context.lexicon)
         first, second = (argument.lower() for argument in arguments[:: -1 if swapped else 1])
-        return Parse(predicate, (first, second), (UNTYPED, UNTYPED))
+        return ParsedTriple(predicate, (first, second), (UNTYPED, UNTYPED))

@@ -16,12 +16,12 @@ from kgplatform.store.connection import Connection
 from kgplatform.store.runs import Run, read_runs, recorded, revision
 
 
-class Scores(NamedTuple):
+class GraphScores(NamedTuple):
     local: Graph | None
     global_: Graph | None
 
 
-def keep(context: Context, run: Run, scores: Scores, edges: Iterable[Entailment]) -> Run:
+def keep(context: Context, run: Run, scores: GraphScores, edges: Iterable[Entailment]) -> Run:
     """Write a run and make it current. Its files go before the switch, and those of the run it replaces after."""
     rows = annotated(edges, *scores)
     with recorded(context.store, run):
@@ -45,8 +45,8 @@ def told_if_unused(context: Context, run: Run) -> Run:
     return run
 
 
-def scores_of(context: Context, run: Run) -> Scores:
-    return Scores(*(Graph.load(path) if path.exists() else None for path in _paths(context, run)))
+def scores_of(context: Context, run: Run) -> GraphScores:
+    return GraphScores(*(Graph.load(path) if path.exists() else None for path in _paths(context, run)))
 
 
 def stored_graph(context: Context, run: Run) -> Graph:

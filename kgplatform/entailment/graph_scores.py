@@ -4,7 +4,7 @@ import numpy as np
 from scipy import sparse
 
 from kgplatform.entailment.settings import GraphSettings, model_for
-from kgplatform.links import training as train_links
+from kgplatform.links import training
 from kgplatform.links.settings import LinkSettings
 from kgplatform.models.entailment.chain import MENTION_LINKS, markov_chain
 from kgplatform.models.entailment.constraints import ROUNDS, Penalties, soft_constraints
@@ -32,7 +32,7 @@ def model_of(context: Context, method: str, make_current: bool = True) -> Run | 
     if not (name := model_for(method)):
         return None
     run = current_run(context.store, "links", name)
-    return run or train_links.train(context, name, train_links.settings_for(name, "default", {}), make_current)
+    return run or training.train(context, name, training.settings_for(name, "default", {}), make_current)
 
 
 def local_scores(context: Context, settings: GraphSettings, model: Run | None, chosen: Array | None) -> Graph:
@@ -67,7 +67,7 @@ def global_scores(context: Context, settings: GraphSettings, local: Graph) -> Gr
 def _walked(
     context: Context, settings: GraphSettings, model: Run, chosen: Array | None
 ) -> tuple[Dataset, sparse.csr_array]:
-    _, dataset, predictor = train_links.load(context, model)
+    _, dataset, predictor = training.load(context, model)
     augmented = np.ones(len(dataset.pair), bool) if chosen is None else np.isin(dataset.pair, chosen)
     k = settings.augments * (settings.k or (SUBJECT_LINKS if isinstance(predictor, Embeddings) else MENTION_LINKS))
     if isinstance(predictor, Embeddings):

@@ -2,23 +2,20 @@
 
 from collections.abc import Iterator
 from dataclasses import asdict, replace
+from typing import Any
 from uuid import uuid4
 
-import numpy as np
-
-from kgplatform.corpus.records import pair_ids
 from kgplatform.entailment import judges
-from kgplatform.entailment.graph_runs import Scores, keep, told_if_unused
+from kgplatform.entailment.graph_runs import GraphScores, keep, told_if_unused
 from kgplatform.entailment.graph_scores import global_scores, local_scores, model_of
 from kgplatform.entailment.records import Entailment
 from kgplatform.entailment.settings import GraphSettings
 from kgplatform.models.entailment.edges import best_edges
 from kgplatform.models.entailment.graph import Graph
 from kgplatform.models.entailment.proposals import Proposer
-from kgplatform.models.entailment.rescoring import Reader, Rescorer
+from kgplatform.models.entailment.rescoring import Rescorer
 from kgplatform.models.entailment.vocabulary import Vocabulary
 from kgplatform.models.pretrained import fingerprint
-from kgplatform.runtime.arrays import Array
 from kgplatform.runtime.context import Context
 from kgplatform.runtime.settings import DEFAULT_ENCODER
 from kgplatform.store import edges
@@ -26,7 +23,9 @@ from kgplatform.store.entailments import graph_run, read_examples
 from kgplatform.store.runs import Run, current_run, recorded, revision
 
 
-def build_graphs(context: Context, settings: GraphSettings) -> Run:
+def build_graphs(context: Context, /, **changes: Any) -> Run:
+    """Write ENTAILS edges. The settings are those of `GraphSettings`."""
+    settings = GraphSettings().changed(changes)
     with context.writing() as store:
         selection = edges.select_pairs(store, settings.match) if settings.match else None
         model = model_of(context, settings.method)
@@ -40,8 +39,8 @@ def build_graphs(context: Context, settings: GraphSettings) -> Run:
             with recorded(store, same):  # which closes an unfinished run of this method
                 pass
             return told_if_unused(context, same)
-        local = local_scores(context, settings, model, selected_pairs(selection) if selection else None)
-        scores = Scores(local, global_scores(context, settings, local) if settings.scope == "global" else None)
+        local = local_scores(context, settings, model, selection.pairs if selection else None)
+        scores = GraphScores(local, global_scores(context, settings, local) if settings.scope == "global" else None)
         graph = scores.global_ or local
         run.metrics = {"relations": len(graph.labels.relations)}
         found = _rescored(context, graph, settings) if settings.nli_budget else best_edges(graph, settings.threshold)
@@ -49,14 +48,11 @@ def build_graphs(context: Context, settings: GraphSettings) -> Run:
 
 
 def use_graph(context: Context, method: str) -> Run:
+    """Make a method's graph the one that answers questions. Building or importing another does not."""
     with context.writing() as store:
         run = graph_run(store, method)
         store.value("runs.use", method=method)
     return replace(run, in_use=True)
-
-
-def selected_pairs(selection: edges.Selection) -> Array:
-    return pair_ids(np.array(selection.subjects, np.int64), np.array(selection.objects, np.int64))
 
 
 def _rescored(context: Context, graph: Graph, settings: GraphSettings) -> Iterator[Entailment]:
@@ -64,8 +60,8 @@ def _rescored(context: Context, graph: Graph, settings: GraphSettings) -> Iterat
     rescorer = Rescorer(
         vocabulary,
         Proposer(vocabulary, graph, settings.threshold, judges.embedder(context), wording),
-        judges.reader(context, settings.nli),
-        Reader(judges.judge(context, settings.confirming), wording),
+        judges.relation_judge(context, settings.nli),
+        judges.relation_judge(context, settings.confirming),
         lambda ids: read_examples(context.store, ids),
     )
     return (edge for edge in rescorer.edges(settings.nli_budget) if edge.score >= settings.threshold)

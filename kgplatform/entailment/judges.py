@@ -3,7 +3,7 @@
 from kgplatform.loaders.thesaurus import load_thesaurus
 from kgplatform.models.entailment.comparison import Embed
 from kgplatform.models.entailment.judge import Judge
-from kgplatform.models.entailment.rescoring import Reader
+from kgplatform.models.entailment.rescoring import RelationJudge
 from kgplatform.models.entailment.wording import Wording
 from kgplatform.models.links.vectors import Vectors
 from kgplatform.runtime.context import Context
@@ -22,5 +22,5 @@ def embedder(context: Context) -> Embed:
     return Vectors(context.home.model_cache(), DEFAULT_ENCODER, 0, context.progress, context.workers).phrases
 
 
-def reader(context: Context, name: str) -> Reader:
-    return Reader(judge(context, name), wording(context))
+def relation_judge(context: Context, name: str) -> RelationJudge:
+    return RelationJudge(judge(context, name), wording(context))

@@ -1,4 +1,4 @@
-"""Questions of entailment: between two triples as a user gives them, and between the relations in them."""
+"""Entailment between two triples as a user words them, between the relations in them, and as a stored edge."""
 
 import re
 from typing import NamedTuple
@@ -9,7 +9,7 @@ from kgplatform.language.phrases import normal_form
 _ARTICLES = frozenset({"a", "an", "the"})
 
 
-class Claim(NamedTuple):
+class Worded(NamedTuple):
     """A triple in any wording, such as `Beats, was bought by, Apple`."""
 
     subject: str
@@ -21,13 +21,20 @@ class Claim(NamedTuple):
         text = " ".join(self).removesuffix(".")
         return f"{text[:1].upper()}{text[1:]}."
 
+    @property
+    def arguments(self) -> tuple[str, str]:
+        return self.subject, self.object
+
+    def turned(self) -> Worded:
+        return Worded(self.object, self.relation, self.subject)
+
     def normalised(self, lexicon: Lexicon) -> tuple[str, str, str]:
         """The relation's text, and then the subject and object that it takes."""
         text, passive = normal_form(self.relation, lexicon)
         return (text, self.object, self.subject) if passive else (text, self.subject, self.object)
 
 
-class Question(NamedTuple):
+class Implication(NamedTuple):
     """Whether premise(x, y) entails hypothesis(x, y) or, if `reversed`, hypothesis(y, x). Both are relation text."""
 
     premise: str
@@ -35,8 +42,15 @@ class Question(NamedTuple):
     reversed: bool
     types: tuple[str, str] | None = None  # of x and y
 
+    @property
+    def texts(self) -> tuple[str, str]:
+        return self.premise, self.hypothesis
 
-class Parse(NamedTuple):
+    def untyped(self) -> Implication:
+        return Implication(self.premise, self.hypothesis, self.reversed)
+
+
+class ParsedTriple(NamedTuple):
     """A triple as the papers' parser gives it. The arguments and types follow the predicate's slots."""
 
     predicate: str
@@ -47,14 +61,18 @@ class Parse(NamedTuple):
 class Labelled(NamedTuple):
     """A row of a data set. Levy/Holt also has each side with a type word for one argument, and each side's parse."""
 
-    premise: Claim
-    hypothesis: Claim
+    premise: Worded
+    hypothesis: Worded
     label: bool
-    masked: tuple[Claim, Claim] | None = None
-    parses: tuple[Parse | None, Parse | None] | None = None
+    masked: tuple[Worded, Worded] | None = None
+    parses: tuple[ParsedTriple | None, ParsedTriple | None] | None = None
+
+    @property
+    def sides(self) -> tuple[Worded, Worded]:
+        return self.premise, self.hypothesis
 
 
-def crossed(premise: Claim, hypothesis: Claim) -> bool:
+def crossed(premise: Worded, hypothesis: Worded) -> bool:
     """Whether the hypothesis names the premise's arguments in the other order."""
     straight = likeness(premise.subject, hypothesis.subject) + likeness(premise.object, hypothesis.object)
     return likeness(premise.subject, hypothesis.object) + likeness(premise.object, hypothesis.subject) > straight
@@ -66,9 +84,9 @@ def likeness(one: str, other: str) -> float:
     return len(first & second) / max(len(first | second), 1)
 
 
-def question_of(premise: Claim, hypothesis: Claim, lexicon: Lexicon) -> Question:
+def implication_of(premise: Worded, hypothesis: Worded, lexicon: Lexicon) -> Implication:
     (first, passive), (second, other_passive) = (normal_form(c.relation, lexicon) for c in (premise, hypothesis))
-    return Question(first, second, crossed(premise, hypothesis) ^ passive ^ other_passive)
+    return Implication(first, second, crossed(premise, hypothesis) ^ passive ^ other_passive)
 
 
 def _stems(argument: str) -> set[str]:

@@ -5,7 +5,7 @@ from collections.abc import Collection
 from functools import cache
 from typing import Any
 
-from kgplatform.entailment.records import Claim, Parse
+from kgplatform.entailment.records import ParsedTriple, Worded
 
 _NEGATIONS = {"no", "not", "never"}
 _KEPT = {"own", "do", "does", "doing"}
@@ -17,9 +17,11 @@ class Rules:
         self._wordnet, self._stop_words, self._transitive = wordnet, set(stop_words) - _KEPT, transitive
         self._lemma = cache(lambda word, kind: wordnet.morphy(word, kind) or word)
 
-    def verdict(self, claims: tuple[Claim, Claim], premise: Parse | None, hypothesis: Parse | None) -> float | None:
+    def decide(
+        self, triples: tuple[Worded, Worded], premise: ParsedTriple | None, hypothesis: ParsedTriple | None
+    ) -> float | None:
         """1 or 0 by the first rule that fires, or None to leave the row to a graph."""
-        if self._lemma_baseline(*claims):
+        if self._lemma_baseline(*triples):
             return 1.0
         if not (premise and hypothesis):
             return None
@@ -31,12 +33,12 @@ class Rules:
             return float(polarities_agree)
         return 0.0 if polarities_agree and self._antonyms(_words(first), _words(second)) else None
 
-    def swapped(self, premise: Parse, hypothesis: Parse) -> bool:
+    def swapped(self, premise: ParsedTriple, hypothesis: ParsedTriple) -> bool:
         (p1, p2), (h1, h2) = ([self._lemma(word, "n") for word in side.arguments] for side in (premise, hypothesis))
         return bool(h1 != p1 and (h1 == p2 or h2 == p1))
 
-    def _lemma_baseline(self, premise: Claim, hypothesis: Claim) -> bool:
-        first, second = (self._lemmas(claim.relation, "v") for claim in (premise, hypothesis))
+    def _lemma_baseline(self, premise: Worded, hypothesis: Worded) -> bool:
+        first, second = (self._lemmas(triple.relation, "v") for triple in (premise, hypothesis))
         return (
             any(self._wordnet.synsets(word, "v") for word in set(first) & set(second))
             and set(second) - self._stop_words <= set(first)
@@ -44,10 +46,10 @@ class Rules:
             and _NEGATIONS.isdisjoint(first) == _NEGATIONS.isdisjoint(second)
         )
 
-    def _aligned(self, premise: Claim, hypothesis: Claim) -> bool:
+    def _aligned(self, premise: Worded, hypothesis: Worded) -> bool:
         (p1, p2), (h1, h2) = (
-            [set(self._lemmas(argument, "n")) - self._stop_words for argument in claim[::2]]
-            for claim in (premise, hypothesis)
+            [set(self._lemmas(argument, "n")) - self._stop_words for argument in triple.arguments]
+            for triple in (premise, hypothesis)
         )
         return h2 == p2 or (h2 != p1 and p2 != h1)
 
@@ -55,7 +57,7 @@ class Rules:
         return [self._lemma(word, kind) for word in text.lower().split()]
 
     def _antonyms(self, first: list[str], second: list[str]) -> bool:
-        differing = {pair for pair in zip(first, second, strict=False) if pair[0] != pair[1]}
+        differing = {(a, b) for a, b in zip(first, second, strict=False) if a != b}
         return len(first) == len(second) and all(b == self._antonym(a) or a == self._antonym(b) for a, b in differing)
 
     def _antonym(self, word: str) -> str | None:

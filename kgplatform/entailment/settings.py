@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import ClassVar
 
+from kgplatform.links.settings import ALPHA
 from kgplatform.runtime.settings import CAREFUL_NLI, DEFAULT_NLI, LARGE, Checked
 
 PAPER_METHODS = ("binc", "conve-mc", "conve-aug-mc", "tucker-mc", "tucker-aug-mc", "cooce-mc", "cooce-aug-mc")
@@ -16,7 +17,7 @@ class GraphSettings(Checked):
     scope: str = "global"  # whether the soft constraints are applied
     update: str = "objective"  # of the soft constraints: as their objective has it, or their released code
     k: int = 0  # the best-scoring links that augment each mention or subject; 0 is the method's published number
-    alpha: float = 0.5  # COOCE's weight for those that were not observed
+    alpha: float = ALPHA  # COOCE's weight for those that were not observed
     max_mentions: int = 1_000_000  # that COOCE's walk goes through; 0 is all
     threshold: float = 0.001  # the paper's delta: the least score of an edge
     match: str | None = None  # Cypher that returns the entity pairs to augment

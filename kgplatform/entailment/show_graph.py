@@ -4,12 +4,12 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from kgplatform.answers.ask import unknown_relation
 from kgplatform.corpus.records import TypedRelation
 from kgplatform.language.phrases import normal_form
-from kgplatform.models.entailment.structure import Cluster, clusters
+from kgplatform.models.entailment.structure import Paraphrases, clusters
 from kgplatform.runtime.context import Context
 from kgplatform.store import entailments
+from kgplatform.store.naming import unknown_relation
 
 
 class Neighbour(NamedTuple):
@@ -31,21 +31,33 @@ class Neighbourhood:
 
 
 def show_graph(
-    context: Context, phrase: str, types: tuple[str, str] | None, method: str | None, depth: int, threshold: float
+    context: Context,
+    relation: str,
+    types: tuple[str, str] | None = None,
+    method: str | None = None,
+    depth: int = 2,
+    threshold: float = 0.0,
 ) -> Neighbourhood:
-    """Under the given types, or else under the commonest that have an edge."""
+    """A relation's paraphrases, and the transitive reduction of what it entails and what entails it.
+
+    Under the given types, or else under the commonest that have an edge.
+    """
     store = context.store
-    run, texts = entailments.graph_run(store, method), [phrase, normal_form(phrase, context.lexicon)[0]]
-    found = entailments.relations_with_edges(store, run.id, texts)
-    wanted = [relation for relation in found if not types or relation[2:] == tuple(type_.lower() for type_ in types)]
-    others = "; ".join(" ".join(relation[2:]) for relation in found if relation not in wanted[:1])
+    run, (text, _) = entailments.graph_run(store, method), normal_form(relation, context.lexicon)
+    found = entailments.relations_with_edges(store, run.id, [relation, text])
+    wanted = [typed for typed in found if not types or typed.types == tuple(type_.lower() for type_ in types)]
+    others = "; ".join(" ".join(typed.types) for typed in found if typed not in wanted[:1])
     if not wanted:
-        missing = f"{texts[1]} has no edge{' between those types' if found else ''}."
-        notes = [f"{missing} It has some under: {others}."] if found else unknown_relation(store, texts) or [missing]
+        missing = f"{text} has no edge{' between those types' if found else ''}."
+        notes = (
+            [f"{missing} It has some under: {others}."]
+            if found
+            else unknown_relation(store, relation, text) or [missing]
+        )
         return Neighbourhood(None, notes=notes)
     relations, edges = entailments.read_around(store, run.id, wanted[0].id, depth + 1, threshold)
     onward, backward = clusters(edges, wanted[0].id, depth)
-    names = {relation.id: relation.text for relation in (wanted[0], *relations)}
+    names = {typed.id: typed.text for typed in (wanted[0], *relations)}
     rows = [Neighbour(names[id_], turned, "paraphrase", None, 0, None) for id_, turned in onward.members[1:]]
     numbers = iter(range(1, 1 << 30))
     rows += [*_rows(onward, 0, "entails", names, numbers), *_rows(backward, 0, "entailed by", names, numbers)]
@@ -53,7 +65,7 @@ def show_graph(
 
 
 def _rows(
-    parent: Cluster, number: int, direction: str, names: Mapping[int, str], numbers: Iterator[int]
+    parent: Paraphrases, number: int, direction: str, names: Mapping[int, str], numbers: Iterator[int]
 ) -> Iterator[Neighbour]:
     for cluster, own in zip(parent.further, numbers, strict=False):
         yield from (

@@ -1,6 +1,6 @@
 """Entailment graphs to and from the released `_sim.txt` format."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from kgplatform.corpus.records import TypedRelation
-from kgplatform.entailment.graph_runs import Scores, keep, scores_of, stored_graph, told_if_unused
+from kgplatform.entailment.graph_runs import GraphScores, keep, scores_of, stored_graph, told_if_unused
 from kgplatform.entailment.settings import IMPORTED
 from kgplatform.loaders import sim
 from kgplatform.loaders.files import sources
@@ -19,7 +19,7 @@ from kgplatform.runtime.context import Context
 from kgplatform.runtime.errors import InputError, NotTrainedError
 from kgplatform.runtime.files import check_target, replacing, sha256_of
 from kgplatform.runtime.ids import content_digest
-from kgplatform.runtime.reading import Reading, Skipped
+from kgplatform.runtime.reading import READING, Place, Reading, Skipped
 from kgplatform.store import entailments
 from kgplatform.store.runs import Run, current_run, revision
 
@@ -46,9 +46,9 @@ class _Part(NamedTuple):
 
 
 def ingest_graph(
-    context: Context, paths: Iterable[str | Path], reading: Reading, section: str | None, threshold: float
+    context: Context, *paths: Place, reading: Reading = READING, section: str | None = None, threshold: float = 0.0
 ) -> Imported:
-    """The files' type pairs replace those of earlier imports, and the other type pairs stay."""
+    """Add `_sim.txt` files to the graph of the method `imported`. Their type pairs replace those of earlier imports."""
     skipped, local, global_ = Skipped(), list[_Part](), list[_Part]()
     with (
         sources(paths, reading, skipped, context.progress) as files,
@@ -71,7 +71,7 @@ def ingest_graph(
         if earlier and earlier.settings == settings:
             told_if_unused(context, earlier)
             return Imported(read, skipped, earlier.metrics["relations"], earlier.metrics["edges"])
-        scores = _joined(local, global_, scores_of(context, earlier) if earlier else Scores(None, None))
+        scores = _joined(local, global_, scores_of(context, earlier) if earlier else GraphScores(None, None))
         graph = scores.global_ or scores.local
         assert graph
         run = Run(
@@ -87,15 +87,15 @@ def ingest_graph(
     return Imported(read, skipped, run.metrics["relations"], run.metrics["edges"])
 
 
-def _joined(local: list[_Part], global_: list[_Part], earlier: Scores) -> Scores:
+def _joined(local: list[_Part], global_: list[_Part], earlier: GraphScores) -> GraphScores:
     """A type pair that has no global scores keeps its local ones among the others' global scores."""
     new = _type_pairs(local)
     local = [*local, *_kept(earlier.local, new)]
     global_ = [*global_, *_kept(earlier.global_, new)]
     if not global_:
-        return Scores(_graph(local), None)
+        return GraphScores(_graph(local), None)
     has_global = _type_pairs(global_)
-    return Scores(_graph(local), _graph([*global_, *_kept(_graph(local), has_global)]))
+    return GraphScores(_graph(local), _graph([*global_, *_kept(_graph(local), has_global)]))
 
 
 def _type_pairs(parts: list[_Part]) -> set[tuple[str, ...]]:
@@ -126,9 +126,11 @@ def _graph(parts: list[_Part]) -> Graph:
     return Graph.between(labels, *map(np.concatenate, zip(*columns, strict=True)))
 
 
-def export_sim(context: Context, folder: Path, method: str | None, scores: str, overwrite: bool) -> Exported:
-    """`scores` is `stored` for the ENTAILS edges, or `local` or `global` for all of the method's own."""
-    run = entailments.graph_run(context.store, method)
+def export_sim(
+    context: Context, folder: Place, method: str | None = None, scores: str = "stored", overwrite: bool = False
+) -> Exported:
+    """Write a graph as `_sim.txt` files: its `stored` ENTAILS edges, or all of its `local` or `global` scores."""
+    run, folder = entailments.graph_run(context.store, method), Path(folder)
     title, kept = sim.section_title(run.method), scores_of(context, run)
     choices: dict[str, dict[str, Graph | None]] = {
         "stored": {title: stored_graph(context, run)},

@@ -7,16 +7,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from kgplatform.knowledge.lookup import Row, rows_of
-from kgplatform.knowledge.metrics import Moved, Scores, moves, scores
+from kgplatform.knowledge.lookup import KnowledgeRow, rows_of
+from kgplatform.knowledge.metrics import Moved, NliScores, moves, scores
 from kgplatform.knowledge.nli import UNTRAINED, reasoner_of
 from kgplatform.knowledge.nli_data import NliData, NliFiles, checkpoint_answers, read_data
 from kgplatform.knowledge.records import LABELS
-from kgplatform.models.knowledge.terms import Link, Spotter
+from kgplatform.models.knowledge.terms import Bridge, Spotter
 from kgplatform.runtime.arrays import Array
 from kgplatform.runtime.context import Context
 from kgplatform.runtime.progress import warn
-from kgplatform.runtime.reading import Skipped
+from kgplatform.runtime.reading import READING, Place, Reading, Skipped
 from kgplatform.runtime.settings import DEFAULT_NLI
 from kgplatform.store.runs import current_run
 
@@ -31,7 +31,7 @@ class Changed(NamedTuple):
     gold: str
     before: str
     after: str
-    knowledge: list[Row]  # the rows that the model was given
+    knowledge: list[KnowledgeRow]  # the rows that the model was given
 
 
 @dataclass(frozen=True)
@@ -52,26 +52,29 @@ class Effect:
 class NliReport:
     pairs: int
     skipped: Skipped
-    scores: list[Scores]
+    scores: list[NliScores]
     effect: Effect
     notes: list[str]
     # The paper's tables that need models of their own: their rows, by the table's number.
-    tables: dict[int, list[Scores]] = field(default_factory=dict)
+    tables: dict[int, list[NliScores]] = field(default_factory=dict)
 
 
-def evaluate(context: Context, files: NliFiles) -> NliReport:
+def evaluate_nli(
+    context: Context, *paths: Place, labels: Sequence[str] | None = None, reading: Reading = READING
+) -> NliReport:
+    """Compare the current model with itself when it is given no knowledge."""
     run = current_run(context.store, "nli")
-    data = read_data(context, files, run.settings["checkpoint"] if run else DEFAULT_NLI)
+    data = read_data(context, NliFiles(paths, labels, reading), run.settings["checkpoint"] if run else DEFAULT_NLI)
     notes = ["Tables 2, 5 and 7 compare models that are trained for them: add --train FILE."]
-    used: list[list[Link]] = [[] for _ in data.found]
+    used: list[list[Bridge]] = [[] for _ in data.found]
     if run:
         reasoner = reasoner_of(context, run)
         checkpoint, tuned = reasoner.model.checkpoint, reasoner.model.settings.fine_tune
         plain = checkpoint.probabilities if tuned else partial(checkpoint_answers, context, checkpoint)
         with context.progress.step("Classifying with knowledge"):
-            verdicts = reasoner.judge(data.found, cache(lambda: Spotter(context.lexicon)), plain)
-            before = (plain(data.pairs) if verdicts.plain is None else verdicts.plain).argmax(1)
-        after, used = verdicts.probabilities.argmax(1), verdicts.used
+            classified = reasoner.classify(data.found, cache(lambda: Spotter(context.lexicon)), plain)
+            before = (plain(data.pairs) if classified.plain is None else classified.plain).argmax(1)
+        after, used = classified.probabilities.argmax(1), classified.used
     else:
         before = after = checkpoint_answers(context, DEFAULT_NLI, data.pairs).argmax(1)
         notes.insert(0, UNTRAINED.format(DEFAULT_NLI))
@@ -87,10 +90,10 @@ def effect_of(
     data: NliData,
     baseline: tuple[str, Array],
     model: tuple[str, Array],
-    links: Sequence[list[Link]],
-    used: Sequence[list[Link]],
+    links: Sequence[list[Bridge]],
+    used: Sequence[list[Bridge]],
 ) -> Effect:
-    gold, before, after = data.labels, baseline[1], model[1]
+    gold, (old, before), (new, after) = data.labels, baseline, model
     found, wrong = np.array(list(map(bool, links))), before != gold
     changed = [
         Changed(*data.found[i].pair, LABELS[gold[i]], LABELS[before[i]], LABELS[after[i]], rows_of([], used[i]))
@@ -98,8 +101,8 @@ def effect_of(
         if used[i]
     ]
     return Effect(
-        model[0],
-        baseline[0],
+        new,
+        old,
         float(found.mean()),
         float(np.mean(list(map(bool, used)))),
         int(wrong.sum()),

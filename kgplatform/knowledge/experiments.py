@@ -3,6 +3,7 @@
 No model here becomes current. Each is kept in the home's cache, so a repeat trains only what is lacking.
 """
 
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache
 from typing import Any
@@ -10,10 +11,10 @@ from typing import Any
 import numpy as np
 
 from kgplatform.knowledge.evaluation import WITHOUT, NliReport, effect_of
-from kgplatform.knowledge.metrics import Scores, scores
+from kgplatform.knowledge.metrics import NliScores, scores
 from kgplatform.knowledge.nli_data import NliData, NliFiles, read_data
 from kgplatform.knowledge.records import CONCEPTNET, NEG, PPDB, WORDNET
-from kgplatform.knowledge.settings import PAPER_SETUPS, NliSettings
+from kgplatform.knowledge.settings import PAPER_SETUPS, NliSettings, nli_settings
 from kgplatform.knowledge.train_knowledge import Embedding
 from kgplatform.knowledge.train_nli import Lesson, embedding_settings
 from kgplatform.models.knowledge.ernie import as_written
@@ -22,30 +23,44 @@ from kgplatform.models.knowledge.terms import Found
 from kgplatform.runtime.arrays import Array
 from kgplatform.runtime.context import Context
 from kgplatform.runtime.errors import InputError, NotTrainedError
+from kgplatform.runtime.reading import READING, Place, Reading
 
 ERNIE = "ERNIE (TransE)"
 PORTIONS = (0.0, 0.25, 0.5, 0.78, 1.0)  # of Table 5
 SEEN = ("RelatedTo", "IsA", "Independent", "Antonym")  # the relations that Table 7 trains on
 
 
-def experiments(context: Context, dev: NliFiles, train: NliFiles, settings: NliSettings, seeds: int) -> NliReport:
-    """The two baselines and PC get every seed; the other models get the first."""
+def nli_experiments(
+    context: Context,
+    /,
+    *paths: Place,
+    train: Place,
+    seeds: int = 3,
+    labels: Sequence[str] | None = None,
+    reading: Reading = READING,
+    **changes: Any,
+) -> NliReport:
+    """Train and score the models of ERNIE-NLI's Tables 2 to 7. The settings change the preset `paper`.
+
+    The two baselines and PC get every seed; the other models get the first.
+    """
+    settings = nli_settings("paper", changes)
     if seeds < 1:
         raise InputError("At least one seed is needed.")
     bench = _Bench(
         context,
-        read_data(context, train, settings.checkpoint, settings.limit),
-        read_data(context, dev, settings.checkpoint),
+        read_data(context, NliFiles([train], labels, reading), settings.checkpoint, settings.limit),
+        read_data(context, NliFiles(paths, labels, reading), settings.checkpoint),
         settings,
     )
     notes = _gaps(bench.training)
     gold = bench.dev.labels
     plain, ernie, pc = (bench.predictions(seeds, knowledge=kind) for kind in ("none", "transe", "pairs"))
 
-    def against_ernie(name: str, predicted: Array) -> Scores:
+    def against_ernie(name: str, predicted: Array) -> NliScores:
         return scores(name, gold, predicted, (ERNIE, ernie))
 
-    def tried(name: str, **changes: Any) -> list[Scores]:
+    def tried(name: str, **changes: Any) -> list[NliScores]:
         try:
             return [against_ernie(name, bench.predictions(1, **changes))]
         except NotTrainedError as error:

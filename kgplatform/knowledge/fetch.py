@@ -8,11 +8,11 @@ from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 
 from kgplatform.loaders.download import describe, download
-from kgplatform.loaders.resources import Resource, nltk_data, resources
+from kgplatform.loaders.resources import Resource, nltk_data, offered
+from kgplatform.runtime.context import Context
 from kgplatform.runtime.errors import DownloadError, InputError, first_line
 from kgplatform.runtime.home import cached, filling
 from kgplatform.runtime.ids import content_digest
-from kgplatform.runtime.progress import Progress
 
 
 @dataclass(frozen=True)
@@ -25,14 +25,16 @@ class Fetched:
     command: str | None  # what to do with it next
 
 
-def listing() -> list[Fetched]:
-    return list(map(_state, resources().values()))
+def resources(context: Context) -> list[Fetched]:
+    """The public resources that `fetch` knows, with their terms, and their paths if they are at hand."""
+    return list(map(_state, offered().values()))
 
 
-def fetch(name: str, mirror: str | None, progress: Progress) -> Fetched:
-    """A mirror is an address under which the files have their usual names."""
-    if not (resource := resources().get(name.lower())):
-        raise InputError(f"There is no resource {name}. The names are {', '.join(resources())}.")
+def fetch(context: Context, name: str, mirror: str | None = None) -> Fetched:
+    """Download a resource into the shared cache, resumably. A mirror has the files under their usual names."""
+    progress = context.progress
+    if not (resource := offered().get(name.lower())):
+        raise InputError(f"There is no resource {name}. The names are {', '.join(offered())}.")
     if mirror and not mirror.startswith(("http://", "https://")):
         raise InputError(f"A mirror's address starts with http:// or https://, which {mirror} does not.")
     if mirror and not resource.url and not _path(resource).exists():

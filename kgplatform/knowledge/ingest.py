@@ -4,11 +4,12 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from functools import partial
 from itertools import chain
 from pathlib import Path
 
-from kgplatform.knowledge.records import RELATIONS, USER, WORDNET, Fact, Sense
-from kgplatform.loaders.assertions import Assertion, facts_of, read_knowledge
+from kgplatform.knowledge.records import CONCEPTNET, PPDB, RELATIONS, USER, WORDNET, Fact, Sense
+from kgplatform.loaders.assertions import Assertion, facts_of, read_conceptnet, read_knowledge, read_ppdb
 from kgplatform.loaders.files import Source, sources
 from kgplatform.loaders.polarity import DEFAULT_POLARITY, Polarity, keep_polarity, own_polarity
 from kgplatform.loaders.resources import nltk_data
@@ -16,11 +17,11 @@ from kgplatform.loaders.wordnet import read_wordnets
 from kgplatform.runtime.context import Context
 from kgplatform.runtime.errors import InputError
 from kgplatform.runtime.memory import rare_collection
-from kgplatform.runtime.reading import Reading, Skipped
+from kgplatform.runtime.reading import READING, Place, Reading, Skipped
 from kgplatform.store.knowledge import remove_facts, size, write_facts, write_senses
 from kgplatform.store.unfinished import loading
 
-type Places = Sequence[str | Path]
+_LINES = Reading(format="text")
 
 
 @dataclass
@@ -32,13 +33,30 @@ class Loaded:
     relations: Counter[str] = field(default_factory=Counter)  # the kept rows of each
 
 
-def ingest_rows(
+def ingest_conceptnet(context: Context, *paths: Place, language: str = "en", polarity: Place | None = None) -> Loaded:
+    """Add the rows of ConceptNet's assertions dump whose two ends are of one language."""
+    return _ingest(context, CONCEPTNET, partial(read_conceptnet, language=language.lower()), paths, _LINES, polarity)
+
+
+def ingest_ppdb(context: Context, *paths: Place, polarity: Place | None = None) -> Loaded:
+    """Add the rules of PPDB 1.0 or 2.0 that have no nonterminals."""
+    return _ingest(context, PPDB, read_ppdb, paths, _LINES, polarity)
+
+
+def ingest_knowledge(
+    context: Context, *paths: Place, reading: Reading = READING, polarity: Place | None = None
+) -> Loaded:
+    """Add tables of head, relation and tail. A trained NLI model uses the rows at once."""
+    return _ingest(context, USER, read_knowledge, paths, reading, polarity)
+
+
+def _ingest(
     context: Context,
     source: str,
     read: Callable[[Source], Iterable[Assertion]],
-    paths: Places,
+    paths: Sequence[Place],
     reading: Reading,
-    polarity: str | Path | None,
+    polarity: Place | None,
 ) -> Loaded:
     """Load files that have an assertion on each line, in memory that does not grow with them."""
     report = Loaded()
@@ -51,13 +69,13 @@ def ingest_rows(
     return report
 
 
-def ingest_wordnet(context: Context, paths: Places, language: str, polarity: str | Path | None) -> Loaded:
-    """With no paths, WordNet 3.0, which is fetched if need be."""
+def ingest_wordnet(context: Context, *paths: Place, language: str = "en", polarity: Place | None = None) -> Loaded:
+    """Add folders of WordNet's database files, or WN-LMF files; with no path, WordNet 3.0."""
     report = Loaded()
     with _polarity(context, polarity) as table:
-        paths = paths or [nltk_data(context.progress) / "corpora" / "wordnet"]
+        paths = paths or (nltk_data(context.progress) / "corpora" / "wordnet",)
         with context.progress.step("Reading the wordnet"):
-            wordnet = read_wordnets(list(map(Path, paths)), language, report.skipped)
+            wordnet = read_wordnets(list(map(Path, paths)), language.lower(), report.skipped)
         whole = Source(Path(paths[0]), "the wordnet", skipped=report.skipped)
         facts = facts_of(wordnet.assertions(whole), whole, WORDNET, table)
         _store(context, WORDNET, paths, facts, wordnet.senses(), report)
@@ -65,7 +83,8 @@ def ingest_wordnet(context: Context, paths: Places, language: str, polarity: str
     return report
 
 
-def remove_rows(context: Context, paths: Places, reading: Reading) -> Loaded:
+def remove_knowledge(context: Context, *paths: Place, reading: Reading = READING) -> Loaded:
+    """Take back the rows of your own tables. The same rows from other sources stay."""
     report = Loaded()
     with sources(paths, reading, report.skipped, context.progress) as files, context.writing() as store:
         table = Polarity(Source(DEFAULT_POLARITY, DEFAULT_POLARITY.name))
@@ -94,7 +113,7 @@ def _polarity(context: Context, path: str | Path | None) -> Iterator[Polarity]:
 
 
 def _store(
-    context: Context, source: str, paths: Places, facts: Iterable[Fact], senses: list[Sense], report: Loaded
+    context: Context, source: str, paths: Sequence[Place], facts: Iterable[Fact], senses: list[Sense], report: Loaded
 ) -> None:
     with context.writing() as store, loading(store, paths) as begin, rare_collection():
         before = size(store)["related"]

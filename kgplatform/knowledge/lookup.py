@@ -3,21 +3,20 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
-from pathlib import Path
 from typing import NamedTuple
 
 from kgplatform.knowledge.ingest import polarity_of
 from kgplatform.knowledge.records import ENTAILS, USER, WORDNET, Fact, Pair, Partners
 from kgplatform.loaders.files import is_text, sources
-from kgplatform.loaders.nli import MAX_SENTENCE, read_pairs
+from kgplatform.loaders.nli import MAX_SENTENCE, pairs_in
 from kgplatform.loaders.polarity import Polarity
 from kgplatform.models.knowledge.taxonomy import Taxonomy
-from kgplatform.models.knowledge.terms import Found, Link, Spotter, Text
+from kgplatform.models.knowledge.terms import Bridge, Found, Spotter, Text
 from kgplatform.runtime.context import Context
 from kgplatform.runtime.errors import InputError
 from kgplatform.runtime.memory import rare_collection
 from kgplatform.runtime.pairs import Given
-from kgplatform.runtime.reading import Reading, Skipped
+from kgplatform.runtime.reading import READING, Place, Reading, Skipped
 from kgplatform.runtime.streams import batches
 from kgplatform.store import lookup as stored
 from kgplatform.store.connection import Connection
@@ -29,7 +28,7 @@ _SYMMETRIC = frozenset(["Synonym", "Antonym", "DistinctFrom", "SimilarTo", "Rela
 type _Index = dict[str, dict[str, list[Fact]]]  # head -> tail -> facts
 
 
-class Row(NamedTuple):
+class KnowledgeRow(NamedTuple):
     """A row of knowledge as users see it."""
 
     head: str
@@ -43,20 +42,39 @@ class Row(NamedTuple):
     used: bool  # whether the model was given it
 
 
-def rows_of(links: Sequence[Link], used: Sequence[Link] = ()) -> list[Row]:
+def rows_of(links: Sequence[Bridge], used: Sequence[Bridge] = ()) -> list[KnowledgeRow]:
     """Those that were used come first."""
     marked = dict.fromkeys(used, True)
     for link in links:
         marked.setdefault(link, False)
-    return [Row(*link.fact[:7], "premise" if link.forward else "hypothesis", given) for link, given in marked.items()]
+    return [
+        KnowledgeRow(
+            *fact.triple,
+            fact.source,
+            fact.polarity,
+            fact.weight,
+            fact.steps,
+            "premise" if forward else "hypothesis",
+            given,
+        )
+        for (fact, forward), given in marked.items()
+    ]
 
 
-def pairs_in(context: Context, paths: Iterable[str | Path], reading: Reading, skipped: Skipped) -> Iterator[Given]:
-    with sources(paths, reading, skipped, context.progress) as files:
-        yield from chain.from_iterable(map(read_pairs, files))
+def read_pairs(
+    context: Context, *paths: Place, reading: Reading = READING, skipped: Skipped | None = None
+) -> Iterator[Given]:
+    """The premise and hypothesis of each row, with its `line` and `id`. A bad row has an `error`."""
+    with sources(paths, reading, skipped or Skipped(), context.progress) as files:
+        yield from chain.from_iterable(map(pairs_in, files))
 
 
-def look_up(context: Context, pairs: Iterable[Pair]) -> Iterator[list[tuple[Given, Found]]]:
+def look_up(context: Context, pairs: Iterable[Pair]) -> Iterator[tuple[Given, list[KnowledgeRow]]]:
+    """Each pair with the knowledge that links its premise to its hypothesis. No model is loaded."""
+    return ((pair, rows_of(found.links)) for batch in found_in(context, pairs) for pair, found in batch)
+
+
+def found_in(context: Context, pairs: Iterable[Pair]) -> Iterator[list[tuple[Given, Found]]]:
     """A batch at a time, in order. Nothing is kept between calls, so a row counts from the moment that it is stored."""
     for batch in batches(map(Given.of, pairs)):
         texts = (text for pair in batch if not pair.error for text in pair)
@@ -65,10 +83,6 @@ def look_up(context: Context, pairs: Iterable[Pair]) -> Iterator[list[tuple[Give
         with context.progress.step("Looking up knowledge"), rare_collection():
             found = _look_up(context, [("", "") if pair.error else pair for pair in batch])
         yield list(zip(batch, found, strict=True))
-
-
-def look_up_all(context: Context, pairs: Iterable[Pair]) -> list[Found]:
-    return [found for batch in look_up(context, pairs) for _, found in batch]
 
 
 def _look_up(context: Context, pairs: Sequence[Pair]) -> list[Found]:
@@ -120,7 +134,7 @@ def _meaning(fact: Fact) -> tuple[str, ...]:
 def _linked(premise: Text, hypothesis: Text, index: _Index) -> Found:
     sides = ((premise.terms, hypothesis.terms, True), (hypothesis.terms, premise.terms, False))
     links = [
-        Link(fact, forward)
+        Bridge(fact, forward)
         for heads, tails, forward in sides
         for head in heads
         if (known := index.get(head))

@@ -35,7 +35,7 @@ class Moved(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Scores:
+class NliScores:
     model: str
     accuracy: dict[str, float]  # in percent, for each gold label and in total; the mean over the seeds
     by_seed: list[float]  # the total
@@ -44,7 +44,7 @@ class Scores:
     errors: dict[str, float] | None = None  # Table 4: "gold as predicted" -> how many more than the baseline makes
 
 
-def scores(model: str, gold: Array, predicted: Array, baseline: tuple[str, Array] | None = None) -> Scores:
+def scores(model: str, gold: Array, predicted: Array, baseline: tuple[str, Array] | None = None) -> NliScores:
     """Predictions are [seeds, pairs]. A baseline with more seeds than the model is compared on the shared ones."""
     right = predicted == gold
     groups = {label: gold == i for i, label in enumerate(LABELS)} | {TOTAL: np.ones(len(gold), bool)}
@@ -52,7 +52,7 @@ def scores(model: str, gold: Array, predicted: Array, baseline: tuple[str, Array
     accuracy = {name: 100 * float(right[:, members].mean()) for name, members in groups.items()}
     by_seed = (100 * right.mean(1)).tolist()
     if not baseline:
-        return Scores(model, accuracy, by_seed)
+        return NliScores(model, accuracy, by_seed)
     other = baseline[1][: len(predicted)]
     gains = right.astype(float) - (other == gold)
     change = {name: paired_change(gains[:, members]) for name, members in groups.items()}
@@ -62,7 +62,7 @@ def scores(model: str, gold: Array, predicted: Array, baseline: tuple[str, Array
         )
         for true, said in _MOVES
     }
-    return Scores(model, accuracy, by_seed, baseline[0], change, errors)
+    return NliScores(model, accuracy, by_seed, baseline[0], change, errors)
 
 
 def paired_change(gains: Array) -> Change:

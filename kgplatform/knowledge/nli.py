@@ -4,14 +4,15 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 
-from kgplatform.knowledge.lookup import Row, look_up, rows_of
+from kgplatform.knowledge.lookup import KnowledgeRow, found_in, rows_of
 from kgplatform.knowledge.records import LABELS, Pair
 from kgplatform.models.classifier import fit, too_long
 from kgplatform.models.knowledge.checkpoint import Checkpoint
-from kgplatform.models.knowledge.reasoner import Reasoner, Verdicts
-from kgplatform.models.knowledge.terms import Found, Link, Spotter
+from kgplatform.models.knowledge.reasoner import Classified, Reasoner
+from kgplatform.models.knowledge.terms import Bridge, Found, Spotter
 from kgplatform.models.pretrained import held
 from kgplatform.runtime.context import Context
+from kgplatform.runtime.errors import InputError
 from kgplatform.runtime.settings import DEFAULT_NLI
 from kgplatform.runtime.streams import batches
 from kgplatform.store.runs import Run, current_run
@@ -26,7 +27,7 @@ class Inference:
     hypothesis: str
     label: str | None  # None with an `error`
     probabilities: dict[str, float]
-    knowledge: list[Row]  # all that was found, with what was used first
+    knowledge: list[KnowledgeRow]  # all that was found, with what was used first
     without_knowledge: str | None  # the checkpoint's own label, unless the model reads every link in its one pass
     model: str  # the run's id, or the name of a checkpoint that answered alone
     line: int | None = None  # in the table of pairs
@@ -34,15 +35,23 @@ class Inference:
     error: str | None = None  # why the row has no label
 
 
-def classify(context: Context, pairs: Iterable[Pair], checkpoint: str | None = None) -> Iterator[Inference]:
-    """In the given order. A named checkpoint answers alone, and so does the default one if nothing is trained."""
+def nli(context: Context, premise: str, hypothesis: str, checkpoint: str | None = None) -> Inference:
+    """Classify one pair. The model stays loaded between calls."""
+    [inference] = nli_pairs(context, [(premise, hypothesis)], checkpoint)
+    if inference.error:
+        raise InputError(f"The pair is {inference.error}.")
+    return inference
+
+
+def nli_pairs(context: Context, pairs: Iterable[Pair], checkpoint: str | None = None) -> Iterator[Inference]:
+    """Classify pairs, in order. A named checkpoint answers alone, as the default one does until `train_nli`."""
     run = None if checkpoint or not context.has_store else current_run(context.store, "nli")
     base = run.settings["checkpoint"] if run else checkpoint or DEFAULT_NLI
     name = run.id if run else base
     if not (run or checkpoint):
         context.progress.warn(UNTRAINED.format(name))
     spotter = cache(lambda: Spotter(context.lexicon))
-    for batch in look_up(context, pairs):
+    for batch in found_in(context, pairs):
         found = [item for _, item in batch]
         model = reasoner_of(context, run) if run else held(Checkpoint, name)
         fits = fit(base, [item.pair for item in found])
@@ -54,8 +63,8 @@ def classify(context: Context, pairs: Iterable[Pair], checkpoint: str | None = N
         with context.progress.step("Classifying", len(order), "pairs") as advance:
             for shard in batches(order, _SHARD):
                 some = [found[i] for i in shard]
-                verdicts = model.judge(some, spotter) if isinstance(model, Reasoner) else _alone(model, some)
-                answers |= zip(shard, _inferences(some, verdicts, name), strict=True)
+                classified = model.classify(some, spotter) if isinstance(model, Reasoner) else _alone(model, some)
+                answers |= zip(shard, _inferences(some, classified, name), strict=True)
                 advance(len(some))
         for i, pair in enumerate(given):
             answer = answers.get(i) or Inference(*pair, None, {}, [], None, name)
@@ -67,18 +76,18 @@ def reasoner_of(context: Context, run: Run) -> Reasoner:
     return held(Reasoner.load, context.home.folder("runs") / run.id)
 
 
-def _alone(checkpoint: Checkpoint, found: Sequence[Found]) -> Verdicts:
+def _alone(checkpoint: Checkpoint, found: Sequence[Found]) -> Classified:
     probabilities = checkpoint.probabilities([item.pair for item in found])
-    return Verdicts(probabilities, [list[Link]() for _ in found], probabilities)
+    return Classified(probabilities, [list[Bridge]() for _ in found], probabilities)
 
 
-def _inferences(found: Sequence[Found], verdicts: Verdicts, model: str) -> Iterator[Inference]:
-    for i, (item, probabilities) in enumerate(zip(found, verdicts.probabilities, strict=True)):
+def _inferences(found: Sequence[Found], classified: Classified, model: str) -> Iterator[Inference]:
+    for i, (item, probabilities) in enumerate(zip(found, classified.probabilities, strict=True)):
         yield Inference(
             *item.pair,
             LABELS[probabilities.argmax()],
             dict(zip(LABELS, probabilities.tolist(), strict=True)),
-            rows_of(item.links, verdicts.used[i]),
-            None if verdicts.plain is None else LABELS[verdicts.plain[i].argmax()],
+            rows_of(item.links, classified.used[i]),
+            None if classified.plain is None else LABELS[classified.plain[i].argmax()],
             model,
         )

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from kgplatform.knowledge.lookup import look_up_all
+from kgplatform.knowledge.lookup import found_in
 from kgplatform.knowledge.records import LABELS, Pair
 from kgplatform.loaders.files import sources
 from kgplatform.loaders.nli import read_labelled
@@ -56,18 +56,16 @@ def read_data(context: Context, files: NliFiles, checkpoint: str | None, most: i
             if checkpoint and not (fits := fit(checkpoint, [pair for pair, _ in given])).all():
                 skipped.add(f"a pair that is {too_long(checkpoint)}", file.name, int((~fits).sum()))
                 given = list(compress(given, fits))
-            meanings = _meanings(context, file.name, [row for row in given if row[1] not in LABELS])
+            meanings = _meanings(context, file.name, [(pair, label) for pair, label in given if label not in LABELS])
             rows += [(pair, meanings.get(label, label)) for pair, label in given]
     if not rows:
         raise InputError(f"There is no labelled pair: {skipped.summary()}. `kgp nli --pairs` needs no labels.")
     if 0 < most < len(rows):
         rows = [rows[i] for i in np.sort(np.random.default_rng(0).permutation(len(rows))[:most])]
     labels = np.array([LABELS.index(label) for _, label in rows])
-    return NliData(look_up_all(context, (pair for pair, _ in rows)), labels, skipped)
-
-
-def training_data(context: Context, files: NliFiles, most: int, checkpoint: str | None) -> NliData | None:
-    return read_data(context, files, checkpoint, most) if files.paths else None
+    return NliData(
+        [found for batch in found_in(context, (pair for pair, _ in rows)) for _, found in batch], labels, skipped
+    )
 
 
 def checkpoint_answers(context: Context, checkpoint: Checkpoint | str, pairs: Sequence[Pair]) -> Array:

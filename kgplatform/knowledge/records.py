@@ -68,6 +68,10 @@ class Fact(NamedTuple):
     steps: int = 1
     sense: float | None = None  # between WordNet's nouns: the share of the head's uses that have the needed sense
 
+    @property
+    def triple(self) -> tuple[str, str, str]:
+        return self.head, self.relation, self.tail
+
 
 class Sense(NamedTuple):
     """A WordNet synset of nouns."""

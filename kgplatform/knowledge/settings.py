@@ -17,7 +17,7 @@ _PUBLISHED = {"setup": "PC", "batch_size": 12, "rate": 2e-5, "seed": 42}
 
 
 @dataclass(frozen=True)
-class Selection(Checked):
+class KnowledgeChoice(Checked):
     """Which of the stored knowledge a model learns from."""
 
     RANGES: ClassVar[Mapping[str, tuple[float, float]]] = {
@@ -39,7 +39,7 @@ class Selection(Checked):
 
     @property
     def selection(self) -> dict[str, Any]:
-        return {field.name: getattr(self, field.name) for field in fields(Selection)}
+        return {field.name: getattr(self, field.name) for field in fields(KnowledgeChoice)}
 
     def admits(self, fact: Fact) -> bool:
         """Whether the setup has the fact's source. This holds at inference too."""
@@ -61,7 +61,7 @@ class Selection(Checked):
 
 
 @dataclass(frozen=True)
-class KnowledgeSettings(Selection):
+class KnowledgeSettings(KnowledgeChoice):
     method: str = EMBEDDINGS[0]
     encoder: str = DEFAULT_ENCODER
     sample: int = 5_000  # about how many rows to draw from the store, if no NLI file is given, and for TransE
@@ -74,7 +74,7 @@ class KnowledgeSettings(Selection):
 
 
 @dataclass(frozen=True)
-class NliSettings(Selection):
+class NliSettings(KnowledgeChoice):
     checkpoint: str = DEFAULT_NLI
     fine_tune: bool = False  # whether the checkpoint's own weights are trained too
     knowledge: str = EMBEDDINGS[0]

@@ -4,26 +4,46 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict, replace
 from pathlib import Path
 from random import Random
+from typing import Any
 
 from kgplatform.knowledge.ingest import polarity_of
+from kgplatform.knowledge.nli_data import NliFiles, read_data
 from kgplatform.knowledge.records import NEG, WORDNET, Fact, Pair
-from kgplatform.knowledge.settings import KnowledgeSettings
+from kgplatform.knowledge.settings import KnowledgeSettings, knowledge_settings
 from kgplatform.models.knowledge.embeddings import PairEncoder, TransE, load_embedder
 from kgplatform.models.knowledge.taxonomy import USUAL
-from kgplatform.models.knowledge.terms import Found, Link
+from kgplatform.models.knowledge.terms import Bridge, Found
 from kgplatform.models.pretrained import fingerprint
 from kgplatform.models.training.folders import description_in, is_trained
 from kgplatform.runtime.context import Context
 from kgplatform.runtime.errors import NotTrainedError
 from kgplatform.runtime.ids import content_digest
+from kgplatform.runtime.reading import READING, Place, Reading
 from kgplatform.store.knowledge import concept_pages, facts_from, siblings_of, size, write_scores
 from kgplatform.store.runs import Run, recorded
 
 _ROWS_A_HEAD = 20  # so that no hub fills a sample
 
 
-def train_knowledge(context: Context, settings: KnowledgeSettings, found: Sequence[Found] | None) -> Run:
-    """Make embeddings current, trained on the pairs found in an NLI training set or else on a sample of the store."""
+def train_knowledge(
+    context: Context,
+    /,
+    *paths: Place,
+    labels: Sequence[str] | None = None,
+    reading: Reading = READING,
+    preset: str = "default",
+    **settings: Any,
+) -> Run:
+    """Train embeddings on the knowledge in some NLI files, or on a sample of the store, and score its edges."""
+    chosen = knowledge_settings(preset, settings)
+    return embed(
+        context,
+        chosen,
+        read_data(context, NliFiles(paths, labels, reading), None, chosen.limit).found if paths else None,
+    )
+
+
+def embed(context: Context, settings: KnowledgeSettings, found: Sequence[Found] | None) -> Run:
     with context.writing() as store:
         work = Embedding(context, settings, found)
         run = Run(work.id, "knowledge", settings.method, asdict(settings), 0)
@@ -54,14 +74,18 @@ class Embedding:
                 f"No stored knowledge fits the setup {settings.setup}{' and the training pairs' * bool(found)}. "
                 "Load some first, as with `kgp ingest wordnet`."
             )
-        self.facts = sorted(facts, key=lambda fact: (*fact[:6], fact.steps))
+        self.facts = sorted(facts, key=lambda fact: fact._replace(sense=0))
         # The paper's pairs have the premise's concept first. A row from the store is as likely to be met either way.
         random = Random(settings.seed)
         kept = [link for link in links if link.fact in facts]
         if not found:
-            kept = [Link(fact, random.choice((True, False))) for fact in self.facts]
+            kept = [Bridge(fact, random.choice((True, False))) for fact in self.facts]
         self._examples = sorted({(link.concepts, link.fact.polarity) for link in kept})
-        same = replace(settings, score_all=False), fingerprint(settings.encoder), [fact[:5] for fact in self.facts]
+        same = (
+            replace(settings, score_all=False),
+            fingerprint(settings.encoder),
+            [(*fact.triple, fact.source, fact.polarity) for fact in self.facts],
+        )
         self.id = f"{settings.method}-{content_digest(*same, self._examples)[:12]}"
 
     def fit(self, runs: Path) -> Path:

@@ -1,15 +1,17 @@
 """Training the NLI model, on the user's pairs, on examples made from the stored knowledge, or on both."""
 
+from collections.abc import Sequence
 from dataclasses import asdict
 from itertools import islice
 from pathlib import Path
+from typing import Any
 
-from kgplatform.knowledge.nli_data import NliData
+from kgplatform.knowledge.nli_data import NliData, NliFiles, read_data
 from kgplatform.knowledge.records import LABELS
-from kgplatform.knowledge.settings import KnowledgeSettings, NliSettings, knowledge_settings
-from kgplatform.knowledge.train_knowledge import sample_facts, train_knowledge
+from kgplatform.knowledge.settings import KnowledgeSettings, NliSettings, knowledge_settings, nli_settings
+from kgplatform.knowledge.train_knowledge import embed, sample_facts
 from kgplatform.models.knowledge.embeddings import load_embedder
-from kgplatform.models.knowledge.ernie import Ernie, Reading, as_respelled, as_written
+from kgplatform.models.knowledge.ernie import Ernie, Marked, as_respelled, as_written
 from kgplatform.models.knowledge.examples import Maker
 from kgplatform.models.knowledge.terms import Spotter
 from kgplatform.models.pretrained import fingerprint
@@ -17,13 +19,24 @@ from kgplatform.models.training.folders import description_in, is_trained
 from kgplatform.runtime.context import Context
 from kgplatform.runtime.errors import InputError, NotTrainedError
 from kgplatform.runtime.ids import content_digest
+from kgplatform.runtime.reading import READING, Place, Reading
 from kgplatform.store.runs import Run, current_run, recorded
 
 _ROWS_FOR_EXAMPLES = 20_000
 
 
-def train_nli(context: Context, preset: str, settings: NliSettings, data: NliData | None) -> Run:
-    """Make the model current, training its embeddings first if they are lacking."""
+def train_nli(
+    context: Context,
+    /,
+    *paths: Place,
+    labels: Sequence[str] | None = None,
+    reading: Reading = READING,
+    preset: str = "default",
+    **changes: Any,
+) -> Run:
+    """Train the NLI model, and first the embeddings if it lacks them. By default it needs no file."""
+    settings = nli_settings(preset, changes)
+    data = read_data(context, NliFiles(paths, labels, reading), settings.checkpoint, settings.limit) if paths else None
     if not (data or settings.examples):
         raise InputError("With these settings no examples are made, so name an NLI file to train on.")
     if settings.knowledge == "none" and not settings.fine_tune:
@@ -33,7 +46,7 @@ def train_nli(context: Context, preset: str, settings: NliSettings, data: NliDat
         if settings.knowledge != "none":
             embeddings = None if settings.encoder else current_run(store, "knowledge", settings.knowledge)
             wanted = embedding_settings(preset, settings)
-            parents = [(embeddings or train_knowledge(context, wanted, data.found if data else None)).id]
+            parents = [(embeddings or embed(context, wanted, data.found if data else None)).id]
         work = Lesson(context, settings, data, *parents)
         run = Run(work.id, "nli", "default", asdict(settings), 0, parents)
         with recorded(store, run):
@@ -86,7 +99,7 @@ class Lesson:
             model.finish(folder, metrics)
         return folder
 
-    def _given(self, data: NliData) -> list[tuple[Reading, int]]:
+    def _given(self, data: NliData) -> list[tuple[Marked, int]]:
         """Under a frozen checkpoint, a pair with no knowledge has nothing to teach."""
         facts = {link.fact for item in data.found for link in item.links} if self._embeddings else set()
         kept = self._settings.for_training(facts)

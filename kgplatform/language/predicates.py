@@ -8,7 +8,7 @@ import re
 
 from kgplatform.language.lexicon import Lexicon
 from kgplatform.language.phrases import PREPOSITIONS
-from kgplatform.language.relation import MODALS, parse_relation
+from kgplatform.language.relation import MODALS, Oriented, parse_relation
 
 _PREDICATE = re.compile(r"((?:[^()]+?__)*)\(([^(),]+)\.([123]),([^(),]+)\.([123])\)")
 _PARTICLES = frozenset("up down out off away back".split())
@@ -39,7 +39,7 @@ def _reads_as_noun(word: str, rest: list[str], lexicon: Lexicon) -> bool:
     return word in lexicon.nouns and (word not in lexicon.adjectives or (rest == ["of"] and word in lexicon.verbs))
 
 
-def from_predicate(predicate: str, lexicon: Lexicon) -> tuple[str, bool] | None:
+def from_predicate(predicate: str, lexicon: Lexicon) -> Oriented | None:
     """None for a predicate with no reading as subject, relation and object, such as one of two prepositions."""
     if not (match := _PREDICATE.fullmatch(predicate)):
         return None
@@ -65,4 +65,4 @@ def from_predicate(predicate: str, lexicon: Lexicon) -> tuple[str, bool] | None:
     else:
         base = [*head, *rest]
     marker = ["not" if word == "NEG" else f"{word.replace('.', ' ')} to" for word in prefix.split("__")[:-1]]
-    return " ".join(marker + base), swapped
+    return Oriented(" ".join(marker + base), swapped)

@@ -43,6 +43,13 @@ class Relation(NamedTuple):
         return self.base in _OWNERSHIP or self.base.endswith((" over", " control of", " owner of", " parent of"))
 
 
+class Oriented(NamedTuple):
+    """Relation text, and whether its subject and object are the other way round from those at hand."""
+
+    text: str
+    reversed: bool
+
+
 @lru_cache(maxsize=1 << 16)
 def parse_relation(text: str) -> Relation:
     """Split relation text. The marker runs to the last word that governs a verb, and on over any modals."""

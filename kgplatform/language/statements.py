@@ -65,12 +65,6 @@ def premise(evidence: Evidence, lexicon: Lexicon) -> str:
     return text[start:end].rstrip(".") + "."
 
 
-def against_evidence(evidence: Evidence, relation: str, reversed_: bool, lexicon: Lexicon) -> tuple[str, str]:
-    """The premise and hypothesis that check another relation between the evidence's arguments."""
-    first, second = (evidence.object, evidence.subject) if reversed_ else (evidence.subject, evidence.object)
-    return premise(evidence, lexicon), statement(first, relation, second, lexicon)
-
-
 def _noun_phrase(name: str, lexicon: Lexicon) -> str:
     common = name.islower() and name[0].isalpha() and name.split()[-1] in lexicon.nouns
     return f"the {name}" if common and not name.startswith(("the ", "another ")) else name

@@ -6,12 +6,11 @@ from typing import Any
 
 import numpy as np
 
-from kgplatform.entailment.settings import GraphSettings
-from kgplatform.links import training as train_links
+from kgplatform.links import training
 from kgplatform.links.metrics import Bin, Correction, LinkScores, reliability
 from kgplatform.links.ranking import estimate
 from kgplatform.links.scoring import hidden_candidates, hidden_ranks, mention_precisions
-from kgplatform.links.settings import LinkSettings
+from kgplatform.links.settings import ALPHA, TRIPLE_MODELS, LinkSettings
 from kgplatform.models.entailment.chain import MENTION_LINKS, markov_chain
 from kgplatform.models.links.candidates import graph_scorer, mixture
 from kgplatform.models.links.counts import Counts
@@ -36,13 +35,15 @@ class LinkReport:
     corrections: list[Correction] = field(default_factory=list)
 
 
-def evaluate(context: Context, everything: bool, preset: str | None, changes: Mapping[str, Any]) -> LinkReport:
-    """Train what is lacking, with the default model's encoder, freezing and split, and score it on the test pairs.
+def evaluate_links(
+    context: Context, /, everything: bool = False, preset: str | None = None, **settings: Any
+) -> LinkReport:
+    """Score frequency, COOCE and the default model on held-out pairs; with `everything`, all of Table 1.
 
-    What is trained here is kept, and does not become current.
+    What is lacking is trained with the default model's encoder, freezing and split. It is kept, but not made current.
     """
     with context.writing():
-        return _Evaluation(context, preset, changes).report(everything)
+        return _Evaluation(context, preset, settings).report(everything)
 
 
 class _Evaluation:
@@ -51,7 +52,7 @@ class _Evaluation:
         self._shared: dict[str, Any] = {}
         settings = self._settings("default")
         self._shared = {name: getattr(settings, name) for name in _SHARED}
-        self._dataset = train_links.learnable(context.corpus(), settings)
+        self._dataset = training.learnable(context.corpus(), settings)
         self._test, self._training = self._dataset.examples(TEST), self._dataset.split == TRAIN
 
     def report(self, everything: bool) -> LinkReport:
@@ -64,8 +65,8 @@ class _Evaluation:
             report.rows += self._paper_rows(report)
         else:
             report.rows.append(self._row("cooce", self._scorer("cooce", test)))
-        run = train_links.train(self._context, "default", self._settings("default"), make_current=False)
-        saved, _, predictor = train_links.load(self._context, run)
+        run = training.train(self._context, "default", self._settings("default"), make_current=False)
+        saved, _, predictor = training.load(self._context, run)
         default = predictor.scorer(test, self._training)
         report.rows.append(self._row("default", default, by_relation=True))
         shares, right = hidden_candidates(dataset, default, test)
@@ -74,13 +75,13 @@ class _Evaluation:
 
     def _paper_rows(self, report: LinkReport) -> Iterator[LinkScores]:
         dataset, test = self._dataset, self._test
-        for model in ("conve", "tucker"):
+        for model in TRIPLE_MODELS:
             yield self._row(model, self._scorer(model, test))
         train, dev = dataset.examples(TRAIN), dataset.examples(DEV)
         dev = np.random.default_rng(0).permutation(dev)[:_BETA_EXAMPLES]
         cooce = self._scorer("cooce", np.concatenate([train, dev, test]))
         graphs = {
-            name: graph_scorer(dataset, markov_chain(dataset, cooce, train, self._training, k, GraphSettings.alpha))
+            name: graph_scorer(dataset, markov_chain(dataset, cooce, train, self._training, k, ALPHA))
             for name, k in (("cooce-mc", 0), ("cooce-aug-mc", MENTION_LINKS))
         }
         for name, graph in graphs.items():
@@ -97,15 +98,15 @@ class _Evaluation:
     def _settings(self, model: str) -> LinkSettings:
         """A model's current settings, unless the caller asks for others or they do not match the default's."""
         run = current_run(self._context.store, "links", model)
-        contextual = model not in ("conve", "tucker")
+        contextual = model not in TRIPLE_MODELS
         if run and not self._preset and not self._changes and self._shared.items() <= run.settings.items():
-            return train_links.settings_of(run)
+            return training.settings_of(run)
         changes = {name: value for name, value in self._changes.items() if contextual or name in (*_SHARED, "epochs")}
-        return train_links.settings_for(model, self._preset or "default", {**changes, **self._shared})
+        return training.settings_for(model, self._preset or "default", {**changes, **self._shared})
 
     def _scorer(self, model: str, examples: Array) -> Scorer:
-        run = train_links.train(self._context, model, self._settings(model), make_current=False)
-        return train_links.load(self._context, run)[2].scorer(examples, self._training)
+        run = training.train(self._context, model, self._settings(model), make_current=False)
+        return training.load(self._context, run).predictor.scorer(examples, self._training)
 
     def _row(self, model: str, scorer: Scorer, by_relation: bool = False, beta: float | None = None) -> LinkScores:
         dataset, test = self._dataset, self._test
@@ -121,27 +122,24 @@ class _Evaluation:
         dataset = self._dataset
         examples = self._test[~dataset.mirrored[self._test]]
         examples = examples[np.unique(dataset.pair[dataset.row[examples]], return_index=True)[1]]
-        found = []
+        found: dict[tuple[str, bool], list[tuple[float, int, int, int, int]]] = {
+            (better, right): [] for better in ("model", "graph") for right in (True, False)
+        }
         for type_pair, batch in dataset.by_graph(examples, 256):
-            ranks = [(-scorer(type_pair, batch)).argsort(1).argsort(1) + 1 for scorer in (model, graph)]
+            by_model, by_graph = ((-scorer(type_pair, batch)).argsort(1).argsort(1) + 1 for scorer in (model, graph))
             holds = dataset.positives(type_pair, batch).toarray() > 0
-            gain = np.where(holds, 1, -1) * np.log(ranks[1] / ranks[0]) * (np.minimum(*ranks) <= 5)  # the model's
+            gain = np.where(holds, 1, -1) * np.log(by_graph / by_model) * (np.minimum(by_model, by_graph) <= 5)
             gain[np.arange(len(batch)), dataset.own(type_pair, batch)] = 0
-            for sign in (1, -1):
-                for kind in (holds, ~holds):
-                    i, j = np.unravel_index((sign * gain * kind).argmax(), gain.shape)
-                    if kind[i, j] and sign * gain[i, j] > 0:
-                        case = (
-                            int(batch[i]),
-                            dataset.labels.bounds[type_pair] + int(j),
-                            int(ranks[0][i, j]),
-                            int(ranks[1][i, j]),
-                        )
-                        found.append(((sign, bool(holds[i, j])), abs(gain[i, j]), case))
+            for (better, right), cases in found.items():
+                lead = (gain if better == "model" else -gain) * (holds == right)
+                i, j = np.unravel_index(lead.argmax(), lead.shape)
+                if lead[i, j] > 0:
+                    label = dataset.labels.bounds[type_pair] + int(j)
+                    cases.append((lead[i, j], int(batch[i]), label, int(by_model[i, j]), int(by_graph[i, j])))
         return [
-            self._correction("model" if kind[0] > 0 else "graph", kind[1], *case)
-            for kind in ((1, True), (1, False), (-1, True), (-1, False))
-            for _, _, case in sorted((row for row in found if row[0] == kind), reverse=True)[: _CORRECTIONS // 2]
+            self._correction(*kind, *case)
+            for kind, cases in found.items()
+            for _, *case in sorted(cases, reverse=True)[: _CORRECTIONS // 2]
         ]
 
     def _correction(

@@ -10,6 +10,7 @@ from kgplatform.runtime.settings import BERT, DEFAULT_ENCODER, LARGE, Checked
 PRESETS = ("default", "cpu", "gpu", "paper")
 TRIPLE_MODELS = ("conve", "tucker")  # which read no sentence
 MODELS = ("default", "cooce", "cooce-no-order", "cooce-frozen", *TRIPLE_MODELS)
+ALPHA = 0.5  # COOCE's weight, in its walk, for the links that were not observed
 _FOR_MODEL: dict[str, dict[str, Any]] = {
     "default": {"width": 128, "dropout": 0.3, "rate": 2e-3, "epochs": 3},
     "cooce": {"negatives": 5_000, "rate": 1e-2, "epochs": 8},

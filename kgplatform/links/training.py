@@ -1,11 +1,12 @@
 """Training link predictors, and recording them as runs."""
 
+import json
 import shutil
 from collections.abc import Mapping
 from contextlib import nullcontext
 from dataclasses import asdict, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -28,10 +29,17 @@ from kgplatform.runtime.errors import InputError, NotTrainedError
 from kgplatform.runtime.home import filling
 from kgplatform.runtime.ids import content_digest
 from kgplatform.runtime.progress import Progress
-from kgplatform.store.runs import Run, current_run, recorded, revision
+from kgplatform.runtime.reading import Place
+from kgplatform.store.runs import Run, current_run, read_runs, recorded, revision
 
 _DEV_EXAMPLES, _DEV_SCORES = 10_000, 300_000_000  # for early stopping
 _CALIBRATION_SCORES = 500_000_000
+
+
+class Trained(NamedTuple):
+    saved: Saved
+    dataset: Dataset
+    predictor: Predictor
 
 
 def settings_for(model: str, preset: str, changes: Mapping[str, Any]) -> LinkSettings:
@@ -48,25 +56,36 @@ def settings_of(run: Run) -> LinkSettings:
     return replace(settings, max_mentions=settings_for(run.method, "default", {}).max_mentions)
 
 
+def train_links(context: Context, /, model: str = "default", preset: str = "default", **settings: Any) -> Run:
+    """Train one link predictor and make it current. An interrupted run goes on from its checkpoint."""
+    return train(context, model, settings_for(model, preset, settings))
+
+
 def train(context: Context, model: str, asked: LinkSettings, make_current: bool = True) -> Run:
     """Train a model, unless it has been trained on this corpus with these settings."""
     with context.writing() as store:
         seen = revision(store)
         dataset = learnable(context.corpus(), asked)
         settings = _effective(asked, dataset)
-        run = Run(_run_id(model, settings, dataset.corpus.fingerprint), "links", model, asdict(asked), seen)
+        id_ = _id_of(context, model, settings, dataset.corpus.fingerprint, seen)
+        run = Run(id_, "links", model, asdict(asked), seen)
         run.models = [] if model in TRIPLE_MODELS else [fingerprint(settings.encoder)]
         with recorded(store, run) if make_current else nullcontext():
             run.metrics = fit(context, dataset, model, settings, folder_of(context, run.id)).metrics
     return run
 
 
-def train_apart(context: Context, data: Path, model: str, settings: LinkSettings, folder: Path) -> Run:
-    """Train with no database, into a folder that `adopt` takes. Under `torchrun`, every process must see it."""
-    corpus = read_mentions(data)
-    dataset = learnable(corpus, settings)
-    settings = _effective(settings, dataset)
-    run = Run(_run_id(model, settings, corpus.fingerprint), "links", model, asdict(settings), 0, status="complete")
+def train_links_apart(
+    context: Context, /, data: Place, output: Place, model: str = "default", preset: str = "default", **settings: Any
+) -> Run:
+    """Train from a file of `export_mentions`, with no database, into a folder that `load_links` takes.
+
+    Under `torchrun`, every process must see that folder.
+    """
+    asked, folder = settings_for(model, preset, settings), Path(output)
+    dataset = learnable(read_mentions(Path(data)), asked)
+    chosen = _effective(asked, dataset)
+    run = Run(_run_id(model, chosen, dataset.corpus.fingerprint), "links", model, asdict(chosen), 0, status="complete")
     team, claim = launched(), folder / "run.id"
 
     def claim_folder() -> None:
@@ -76,30 +95,24 @@ def train_apart(context: Context, data: Path, model: str, settings: LinkSettings
         claim.write_text(run.id)
 
     team.by_leader(claim_folder)
-    run.metrics = fit(context, dataset, model, settings, folder, team).metrics
+    run.metrics = fit(context, dataset, model, chosen, folder, team).metrics
     return run
 
 
-def adopt(context: Context, source: Path) -> Run:
+def load_links(context: Context, folder: Place) -> Run:
     """Make current a model that was trained elsewhere. It is stale unless it learned from this very corpus."""
-    saved = Saved.read(source)
+    saved = Saved.read(Path(folder))
     with context.writing() as store:
         seen = revision(store) if context.corpus().fingerprint == saved.corpus else -1
-        run = Run(
-            _run_id(saved.model, saved.settings, saved.corpus),
-            "links",
-            saved.model,
-            asdict(saved.settings),
-            seen,
-            metrics=saved.metrics,
-        )
+        id_ = _id_of(context, saved.model, saved.settings, saved.corpus, seen)
+        run = Run(id_, "links", saved.model, asdict(saved.settings), seen, metrics=saved.metrics)
         with recorded(store, run):
-            folder = folder_of(context, run.id)
-            if not is_trained(folder):
-                shutil.rmtree(folder, ignore_errors=True)
-            with filling(folder) as scratch:
-                for name in (WEIGHTS, TRACE, DESCRIPTION) if scratch else ():
-                    shutil.copyfile(source / name, scratch / name)  # type: ignore[operator]
+            if not is_trained(target := folder_of(context, run.id)):
+                shutil.rmtree(target, ignore_errors=True)
+            with filling(target) as scratch:
+                if scratch:
+                    for name in (WEIGHTS, TRACE, DESCRIPTION):
+                        shutil.copyfile(Path(folder, name), scratch / name)
     return run
 
 
@@ -153,16 +166,13 @@ def current_model(context: Context, model: str) -> Run:
     raise NotTrainedError(f"No {model} model is trained. Run `kgp train links{option}`.")
 
 
-def load(context: Context, run: Run) -> tuple[Saved, Dataset, Predictor]:
+def load(context: Context, run: Run) -> Trained:
     """A trained model over the corpus as it is now, which may have grown since."""
     folder = folder_of(context, run.id)
     saved = Saved.read(folder)
     dataset = Dataset(context.corpus(), saved.labels, saved.settings)
-    return (
-        saved,
-        dataset,
-        saved.predictor(dataset, context.home.model_cache(), context.progress, folder, context.workers),
-    )
+    predictor = saved.predictor(dataset, context.home.model_cache(), context.progress, folder, context.workers)
+    return Trained(saved, dataset, predictor)
 
 
 def folder_of(context: Context, run_id: str) -> Path:
@@ -174,11 +184,19 @@ def _effective(settings: LinkSettings, dataset: Dataset) -> LinkSettings:
 
 
 def _run_id(model: str, settings: LinkSettings, corpus: str) -> str:
-    """The same for the same work, which is how a killed run is found again.
+    """The same for the same work, which is how a killed run is found again."""
+    work = asdict(settings if settings.fine_tune else replace(settings, tuned_layers=0))
+    return f"{model}-{content_digest(json.dumps(work, sort_keys=True), corpus)[:12]}"
 
-    Ids are stored, so the settings that release 0.1.0 lacks are part of one only where they change the work.
-    """
-    described = repr(settings).replace(", max_mentions=0", "")
-    if not (settings.fine_tune and settings.tuned_layers):
-        described = described.replace(f", tuned_layers={settings.tuned_layers}", "")
-    return f"{model}-{content_digest(described, corpus)[:12]}"
+
+def _id_of(context: Context, model: str, settings: LinkSettings, corpus: str, seen: int) -> str:
+    """That of a current or unfinished run of the same work, whichever release named it, or else a new one."""
+    wanted = _run_id(model, settings, corpus)
+    for run in read_runs(context.store):
+        if (run.kind, run.method) == ("links", model):
+            saved = Saved.read(folder) if is_trained(folder := folder_of(context, run.id)) else None
+            if saved and _run_id(model, saved.settings, saved.corpus) == wanted:
+                return run.id
+            if not saved and run.revision == seen and _run_id(model, LinkSettings(**run.settings), corpus) == wanted:
+                return run.id
+    return wanted

@@ -13,6 +13,7 @@ from kgplatform.runtime.context import Context
 from kgplatform.runtime.errors import InputError
 from kgplatform.runtime.files import check_target
 from kgplatform.runtime.home import Home
+from kgplatform.runtime.reading import Place
 from kgplatform.store.backups import dump, read_manifest, restore_backup, write_backup
 from kgplatform.store.compaction import adopt, rewrite, scratch_home
 from kgplatform.store.connection import Address, Connection
@@ -34,9 +35,9 @@ class Compacted:
     after: int
 
 
-def backup(context: Context, path: Path, overwrite: bool) -> Backup:
-    """A dump holds deleted text too, so after a removal it is made from a rewritten copy."""
-    check_target(path, None, overwrite)
+def backup(context: Context, path: Place, overwrite: bool = False) -> Backup:
+    """Write the graph and the models to one file. It holds no removed text: after a removal, a copy is dumped."""
+    check_target(path := Path(path), None, overwrite)
     with _maintaining(context) as (server, scratch):
         store = _settled(context)  # starting the server also recovers it, which a dump needs after a crash
         found = status(context)
@@ -58,6 +59,8 @@ def backup(context: Context, path: Path, overwrite: bool) -> Backup:
 
 
 def compact(context: Context) -> Compacted:
+    """Rewrite the database and empty the models' caches, so that the home's files hold no removed text."""
+
     def size() -> int:
         folders = (context.home.path / name for name in ("neo4j/data", "cache"))
         return sum(file.stat().st_size for folder in folders for file in folder.rglob("*") if file.is_file())
@@ -95,9 +98,10 @@ def _settled(context: Context) -> Connection:
     return store
 
 
-def restore(context: Context, path: Path, replace: bool) -> Status:
+def restore(context: Context, path: Place, replace: bool = False) -> Status:
+    """Restore a backup, whole or not at all. A home that holds a graph is refused unless `replace` is set."""
     _require_own_server()
-    read_manifest(path)
+    read_manifest(path := Path(path))
     with context.home.writing():
         if not replace and context.has_store and context.store.value("store.has_content"):
             raise InputError(f"{context.home.path} holds a graph. Name another --home, or pass --replace to lose it.")

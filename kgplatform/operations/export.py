@@ -1,4 +1,4 @@
-"""The store's content as tables: in files, and as data frames."""
+"""The store's content as tables in files."""
 
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
@@ -20,6 +20,7 @@ from kgplatform.runtime.context import Context
 from kgplatform.runtime.errors import InputError, first_line
 from kgplatform.runtime.files import check_target, replacing, suffix_of
 from kgplatform.runtime.memory import rare_collection
+from kgplatform.runtime.reading import Place
 from kgplatform.store import tables
 from kgplatform.store.runs import current_run
 
@@ -29,18 +30,29 @@ if TYPE_CHECKING:
 _SUFFIXES = (".parquet", ".csv", ".tsv", ".jsonl")
 
 
-def export_table(context: Context, name: str, path: Path, method: str | None, overwrite: bool) -> int:
-    """Returns the number of rows."""
-    check_target(path, _SUFFIXES, overwrite)
+def export(context: Context, table: str, path: Place, method: str | None = None, overwrite: bool = False) -> int:
+    """Write one of `kgplatform.TABLES` as Parquet, CSV, TSV or JSON Lines, and return the number of rows.
+
+    `method` chooses an entailment graph; by default it is the one that answers questions.
+    """
+    check_target(path := Path(path), _SUFFIXES, overwrite)
     sizes: list[int] = []
-    with replacing(path, overwrite) as scratch, _opened(context, name, method, sizes) as table:
-        write_table(table, scratch)
+    with replacing(path, overwrite) as scratch, _opened(context, table, method, sizes) as rows:
+        write_table(rows, scratch)
     return sum(sizes)
 
 
-def export_query(context: Context, text: str, parameters: Mapping[str, Any], path: Path, overwrite: bool) -> int:
-    check_target(path, _SUFFIXES, overwrite)
-    rows = query(context, text, parameters, write=False)
+def export_mentions(context: Context, path: Place, overwrite: bool = False) -> int:
+    """Write every mention with its sentence, spans, types and split, as `train_links_apart` takes it."""
+    return export(context, "mentions", path, overwrite=overwrite)
+
+
+def export_query(
+    context: Context, cypher: str, path: Place, parameters: Mapping[str, Any] | None = None, overwrite: bool = False
+) -> int:
+    """Write the rows of read-only Cypher, or of a saved query."""
+    check_target(path := Path(path), _SUFFIXES, overwrite)
+    rows = query(context, cypher, parameters)
     with replacing(path, overwrite) as scratch:
         if suffix_of(path) != ".parquet":
             write_rows(list(rows[0]) if rows else [], (list(row.values()) for row in rows), scratch)

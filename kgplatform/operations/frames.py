@@ -10,15 +10,14 @@ from kgplatform.operations.query import query
 from kgplatform.runtime.context import Context
 
 
-def query_frame(context: Context, text: str, parameters: Mapping[str, Any]) -> pandas.DataFrame:
-    """Columns get pandas' nullable types, since one null would otherwise turn ids into rounded floats."""
-    import pandas
-
-    found = pandas.DataFrame(query(context, text, parameters, write=False), dtype=object)
+def query_frame(context: Context, cypher: str, parameters: Mapping[str, Any] | None = None) -> pandas.DataFrame:
+    """The rows of read-only Cypher, or of a saved query. Columns have nullable types, so that no null rounds an id."""
+    found = pandas.DataFrame(query(context, cypher, parameters), dtype=object)
     whole = [name for name in found if pandas.api.types.infer_dtype(found[name]) == "integer"]
     return found.astype(dict.fromkeys(whole, "Int64")).convert_dtypes()  # which alone would go by way of floats
 
 
-def frame(context: Context, name: str, method: str | None) -> pandas.DataFrame:
-    found: pandas.DataFrame = whole_table(context, name, method).to_pandas(date_as_object=False)
+def frame(context: Context, table: str, method: str | None = None) -> pandas.DataFrame:
+    """One of `kgplatform.TABLES`, such as "facts". `method` chooses an entailment graph."""
+    found: pandas.DataFrame = whole_table(context, table, method).to_pandas(date_as_object=False)
     return found

@@ -13,6 +13,7 @@ from kgplatform.operations.export import whole_table
 from kgplatform.runtime.context import Context
 from kgplatform.runtime.errors import InputError
 from kgplatform.runtime.files import check_target, replacing
+from kgplatform.runtime.reading import Place
 from kgplatform.store.tables import unchanged
 
 if TYPE_CHECKING:
@@ -28,7 +29,8 @@ _EDGES = {
 _LABELS = {"entities": "{name}", "relations": "{text} ({subject_type}, {object_type})", "concepts": "{text}"}
 
 
-def to_networkx(context: Context, edges: Sequence[str], method: str | None) -> networkx.MultiDiGraph:
+def to_networkx(context: Context, *edges: str, method: str | None = None) -> "networkx.MultiDiGraph":  # noqa: UP037
+    """Nodes go by name. Edges are "facts" (the default), "predictions" or both; "entailments"; or "knowledge"."""
     import networkx
 
     graph, network = networkx.MultiDiGraph(), _network(context, edges, method)
@@ -37,8 +39,11 @@ def to_networkx(context: Context, edges: Sequence[str], method: str | None) -> n
     return graph
 
 
-def export_graphml(context: Context, path: Path, edges: Sequence[str], method: str | None, overwrite: bool) -> int:
-    check_target(path, [".graphml"], overwrite)
+def export_graphml(
+    context: Context, path: Place, *edges: str, method: str | None = None, overwrite: bool = False
+) -> int:
+    """Write the network that `to_networkx` gives, for Gephi, Cytoscape or igraph."""
+    check_target(path := Path(path), [".graphml"], overwrite)
     network = _network(context, edges, method)
     with (
         replacing(path, overwrite) as scratch,
@@ -48,8 +53,9 @@ def export_graphml(context: Context, path: Path, edges: Sequence[str], method: s
     return len(network.links)
 
 
-def export_triples(context: Context, path: Path, edges: Sequence[str], overwrite: bool) -> int:
-    check_target(path, [".tsv", ".txt"], overwrite)
+def export_triples(context: Context, path: Place, *edges: str, overwrite: bool = False) -> int:
+    """Write facts, or other edges, as PyKEEN's `TriplesFactory.from_path` reads them."""
+    check_target(path := Path(path), [".tsv", ".txt"], overwrite)
     if "entailments" in edges:
         raise InputError("Entailments are no triples. `kgp export entailments` writes them as a table.")
     network = _network(context, edges, None)
@@ -59,6 +65,7 @@ def export_triples(context: Context, path: Path, edges: Sequence[str], overwrite
 
 def _network(context: Context, edges: Sequence[str], method: str | None) -> Network:
     """The edges of some tables, and the nodes that they touch."""
+    edges = edges or ["facts"]
     if not _EDGES.keys() >= set(edges) or len({_EDGES[name][0] for name in edges}) != 1:
         raise InputError("A network's edges are facts, predictions or both; or else entailments; or else knowledge.")
     of_nodes = _EDGES[edges[0]][0]

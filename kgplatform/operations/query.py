@@ -7,28 +7,29 @@ from typing import Any
 
 from kgplatform.runtime.context import Context
 from kgplatform.runtime.errors import InputError
-from kgplatform.store import answers
+from kgplatform.store.naming import find_entities, unknown_entity
 from kgplatform.store.runs import current_run
 from kgplatform.store.saved import ENTITY_PARAMETERS, saved_query
 
 _MAKERS = {"graphs": "graphs build", "predict": "predict"}
 
 
-def query(context: Context, text: str, parameters: Mapping[str, Any], write: bool) -> list[dict[str, Any]]:
-    if not text.strip():
+def query(
+    context: Context, cypher: str, parameters: Mapping[str, Any] | None = None, write: bool = False
+) -> list[dict[str, Any]]:
+    """Run Cypher, or the saved query of that name. The server keeps it read-only unless `write` is set."""
+    given = dict(parameters or {})
+    if not cypher.strip():
         raise InputError("The query is empty. Give Cypher, or the name of a saved query.")
-    if re.fullmatch(r"[\w-]+", text):  # no Cypher query is one word
-        saved = saved_query(text)
-        given = saved.arguments(parameters)
+    if re.fullmatch(r"[\w-]+", cypher):  # no Cypher query is one word
+        saved = saved_query(cypher)
+        cypher, given = saved.cypher, saved.arguments(given)
         for kind in _MAKERS:
-            if saved.cypher.startswith(f"MATCH (run:Run {{kind: '{kind}'"):
+            if cypher.startswith(f"MATCH (run:Run {{kind: '{kind}'"):
                 note_if_unbuilt(context, kind)
-        text, parameters = (
-            saved.cypher,
-            {k: _name(context, v) if k in ENTITY_PARAMETERS else v for k, v in given.items()},
-        )
+        given |= {key: _name(context, given[key]) for key in ENTITY_PARAMETERS if key in given}
     with context.writing() if write else nullcontext():
-        return list(context.store.query(text, dict(parameters), write))
+        return list(context.store.query(cypher, given, write))
 
 
 def note_if_unbuilt(context: Context, kind: str) -> None:
@@ -40,8 +41,7 @@ def note_if_unbuilt(context: Context, kind: str) -> None:
 def _name(context: Context, spelling: str) -> str:
     """The stored name of an entity, which may be given in any spelling, as for `ask`."""
     store = context.store
-    names = sorted(row[1] for row in store.value("entities.by_id", ids=answers.find_entities(store, spelling)))
+    names = sorted(name for _, name, _ in store.value("entities.by_id", ids=find_entities(store, spelling)))
     if not names:
-        near = "; ".join(answers.near_entities(store, spelling))
-        context.progress.warn(f"No entity is called {spelling}.{near and f' Near matches: {near}.'}")
+        context.progress.warn(unknown_entity(store, spelling))
     return names[0] if names and spelling not in names else spelling

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 from urllib.parse import quote
 
 from kgplatform.runtime.context import Context
@@ -32,6 +33,7 @@ class Browser:
 
 
 def start(context: Context) -> Server:
+    """Start the home's server, unless it is running."""
     if Address.from_environment():
         raise InputError("KGP_NEO4J_URI names a server of your own. Unset it to use this home's.")
     context.close()
@@ -41,15 +43,28 @@ def start(context: Context) -> Server:
 
 
 def stop(context: Context) -> bool:
+    """Stop the home's server. Returns whether it was running."""
     context.close()
     with context.home.writing():
         return LocalServer(context.home, context.progress).stop()
 
 
-def browser(context: Context, query: str) -> Browser:
-    """The address opens Browser with a saved query in its editor."""
+def browser(context: Context, query: str = "overview") -> Browser:
+    """The address of Neo4j Browser, with a saved query in its editor, and how to sign in. Opens no window."""
     text, files = for_browser(saved_query(query)), write_browser_files(context.home.folder("browser"))
     if address := Address.from_environment():
         return Browser(None, address.user, None, *files)
     server = start(context)
     return Browser(f"{server.browser}&cmd=edit&arg={quote(text)}", server.user, server.password_file, *files)
+
+
+def py2neo(context: Context) -> Any:
+    """A connected `py2neo.Graph`, for the classes of `kgplatform.ogm`. It is not read-only."""
+    try:
+        from py2neo import Graph
+    except ImportError as error:
+        raise InputError(
+            "py2neo is not installed. `pip install '.[py2neo]'` in kgplatform's folder adds it."
+        ) from error
+    address = context.store.address
+    return Graph(address.uri, auth=(address.user, address.password), name=address.database)

@@ -37,6 +37,7 @@ class Status:
 
 
 def status(context: Context) -> Status:
+    """What is stored, what is stale, and what is unfinished."""
     store = context.store
     marker, runs = store.value("store.marker"), read_runs(store)
     fresh = _fresh(runs, marker["revision"])

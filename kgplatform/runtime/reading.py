@@ -2,8 +2,11 @@
 
 from collections import Counter
 from dataclasses import dataclass, field
+from pathlib import Path
 
 _MOST_COLUMNS = 20
+type Place = str | Path
+
 FORMATS = ("text", "markdown", "html", "csv", "json", "parquet")
 
 
@@ -15,6 +18,9 @@ class Reading:
     encoding: str = "utf-8-sig"
     text_column: str = "text"
     day_first: bool | None = None  # whether 01/02/2024 is in February
+
+
+READING = Reading()
 
 
 @dataclass

@@ -1,4 +1,4 @@
-"""The settings of each kind of run. A link predictor's are a preset, changed by a TOML file, changed by flags."""
+"""What all settings share: their checks, their TOML files, and the names of the default pretrained models."""
 
 import tomllib
 from collections.abc import Mapping

@@ -188,16 +188,6 @@ def answers(address: Address) -> bool:
     return True
 
 
-def py2neo_graph(address: Address) -> Any:
-    try:
-        import py2neo
-    except ImportError as error:
-        raise InputError(
-            "py2neo is not installed. `pip install '.[py2neo]'` in kgplatform's folder adds it."
-        ) from error
-    return py2neo.Graph(address.uri, auth=(address.user, address.password), name=address.database)
-
-
 def _driver(address: Address) -> neo4j.Driver:
     try:
         return neo4j.GraphDatabase.driver(

@@ -24,7 +24,7 @@ class Stored(NamedTuple):
 
 
 def stored_documents(runner: Connection | Statements, ids: Iterable[str]) -> dict[str, Stored]:
-    return {row[0]: Stored(*row[1:]) for row in runner.value("documents.stored", ids=list(ids))}
+    return {id_: Stored(*state) for id_, *state in runner.value("documents.stored", ids=list(ids))}
 
 
 def write_parts(connection: Connection, parts: Sequence[Part], resolver: Resolver) -> None:

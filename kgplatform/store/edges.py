@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from kgplatform.corpus.records import pair_ids
 from kgplatform.language.statements import Evidence
 from kgplatform.runtime.arrays import Array
 from kgplatform.runtime.errors import InputError
@@ -34,6 +35,22 @@ class Selection(NamedTuple):
     subjects: list[int]
     objects: list[int]
 
+    @property
+    def pairs(self) -> Array:
+        return pair_ids(np.array(self.subjects, np.int64), np.array(self.objects, np.int64))
+
+
+class StoredLinks(NamedTuple):
+    """Columns of ids."""
+
+    subjects: Array
+    objects: Array
+    relations: Array
+
+    @property
+    def pairs(self) -> Array:
+        return pair_ids(self.subjects, self.objects)
+
 
 def write_predictions(
     connection: Connection, run: Run, links: Sequence[Prediction], replacing: Selection | None, advance: Advance
@@ -41,7 +58,7 @@ def write_predictions(
     """With `replacing`, each of those pairs has its old links exchanged for its new ones in one transaction."""
     by_pair: dict[tuple[int, ...], list[Prediction]] = defaultdict(list)
     for link in links:
-        by_pair[tuple(sorted(link[:2]))].append(link)
+        by_pair[tuple(sorted((link.subject, link.object)))].append(link)
     pairs = {tuple(sorted(pair)) for pair in zip(*replacing, strict=True)} if replacing else by_pair.keys()
     for some in batches(pairs):
         rows = [tuple(link) for pair in some for link in by_pair.get(pair, ())]
@@ -52,9 +69,8 @@ def write_predictions(
         advance(len(rows))
 
 
-def read_links(connection: Connection, run: str) -> Array:
-    """[3, links]: the ids of each one's subject, object and relation."""
-    return np.array(connection.value("edges.links", run=run), np.int64)
+def read_links(connection: Connection, run: str) -> StoredLinks:
+    return StoredLinks(*np.array(connection.value("edges.links", run=run), np.int64))
 
 
 def write_fact_scores(connection: Connection, run: str, scores: Iterable[tuple[int, float]]) -> None:
@@ -72,7 +88,7 @@ def select_pairs(connection: Connection, match: str) -> Selection:
     """The pairs that the user's read-only query returns."""
     rows = [_pair(list(row.values())) for row in connection.query(match, {})]
     pairs = [pair for some in batches(rows) for pair in connection.value("edges.named_pairs", rows=some)]
-    return Selection([pair[0] for pair in pairs], [pair[1] for pair in pairs])
+    return Selection([subject for subject, _ in pairs], [object_ for _, object_ in pairs])
 
 
 def _pair(values: list[Any]) -> list[int | str]:

@@ -37,11 +37,11 @@ def read_around(
 ) -> tuple[list[TypedRelation], list[Entailment]]:
     """The same for the edges on paths of so many steps from a relation, or to it."""
     edges: set[Entailment] = set()
-    for end, statement in ((1, "entailments.onward"), (0, "entailments.backward")):
+    for end, statement in (("hypothesis", "entailments.onward"), ("premise", "entailments.backward")):
         reached = frontier = {relation}
         for _ in range(steps):
             found = {Entailment(*row) for row in connection.value(statement, ids=[*frontier], run=run, least=threshold)}
-            frontier = {edge[:2][end] for edge in found} - reached
+            frontier = {getattr(edge, end) for edge in found} - reached
             reached, edges = reached | frontier, edges | found
     return _with_relations(connection, sorted(edges))
 
@@ -52,7 +52,9 @@ def relations_with_edges(connection: Connection, run: str, texts: list[str]) -> 
 
 
 def _with_relations(connection: Connection, edges: list[Entailment]) -> tuple[list[TypedRelation], list[Entailment]]:
-    rows = connection.value("entailments.relations", ids=list({id_ for edge in edges for id_ in edge[:2]}))
+    rows = connection.value(
+        "entailments.relations", ids=list({id_ for edge in edges for id_ in (edge.premise, edge.hypothesis)})
+    )
     return [TypedRelation(*row) for row in rows], edges
 
 

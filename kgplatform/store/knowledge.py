@@ -61,7 +61,7 @@ def remove_facts(connection: Connection, facts: Iterable[Fact]) -> int:
     """Delete the user's own rows, and the concepts that only they held. Returns how many were stored."""
     connection.value("store.residue", residue=True)
     return sum(
-        connection.value("knowledge.unrelate", rows=[list(fact[:3]) for fact in batch], source=USER)
+        connection.value("knowledge.unrelate", rows=[fact.triple for fact in batch], source=USER)
         for batch in batches(facts)
     )
 

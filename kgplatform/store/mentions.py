@@ -32,7 +32,8 @@ class MentionRow(NamedTuple):
         subject, relation, object_, span, _ = mention
         start, end = span or (None, None)
         spans = [*subject.span, *object_.span] if subject.span and object_.span else None
-        return cls(sentence, wording, day, Spelling(*subject[:3]), relation, Spelling(*object_[:3]), start, end, spans)
+        first, second = (Spelling(argument.text, argument.type, argument.kind) for argument in (subject, object_))
+        return cls(sentence, wording, day, first, relation, second, start, end, spans)
 
 
 def entity_row(entity: Entity, dirty: bool = False) -> Row:

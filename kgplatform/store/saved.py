@@ -5,7 +5,6 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from difflib import get_close_matches
-from functools import cache
 from typing import Any
 
 from kgplatform.cypher import statements
@@ -37,8 +36,8 @@ class SavedQuery:
         return values
 
 
-@cache
 def saved_queries() -> dict[str, SavedQuery]:
+    """Each saved query by name, with its description, parameters and Cypher."""
     return {name: _parse(name, text) for name, text in statements("saved").items()}
 
 

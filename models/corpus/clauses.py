@@ -7,7 +7,7 @@ from kgplatform.language.relation import GERUND_PREPOSITIONS
 from kgplatform.models.corpus import vocabulary as v
 from kgplatform.models.corpus.grammar import TIMES, Oblique, is_negated, is_passive, obliques
 from kgplatform.models.corpus.markers import negate
-from kgplatform.models.corpus.triples import Link, Triples
+from kgplatform.models.corpus.triples import Predicate, Triples
 from kgplatform.models.corpus.words import Word
 
 _CLAUSES = frozenset("ROOT conj ccomp xcomp advcl relcl acl pcomp parataxis".split())
@@ -38,7 +38,7 @@ class _Verb:
             *(word for other in verbs for word in other.all("aux", "auxpass", "neg", "prt")),
             *(word for word in adverbs if subject.start < word.start < verb.start or word.before is verb),
         )
-        self._link = Link(clause.stance, form, (verb,), around).then(*self._particles)
+        self._link = Predicate(clause.stance, form, (verb,), around).then(*self._particles)
         self._obliques = self._find_obliques()
 
     def add(self) -> None:
@@ -82,12 +82,12 @@ class _Verb:
     def _following(self) -> list[Oblique]:
         return [oblique for oblique in self._obliques if oblique.words[0].start > self._verb.start]
 
-    def _as_passive(self) -> Link:
+    def _as_passive(self) -> Predicate:
         verb = self._verb
         participle = verb.lower if is_passive(verb) else self._triples.lexicon.participle(verb.lemma)
         return self._link._replace(base=" ".join(["be", participle, *(word.lower for word in self._particles)]))
 
-    def _intransitive(self, link: Link) -> None:
+    def _intransitive(self, link: Predicate) -> None:
         """The verb's first preposition completes it. Of the others, only a name, date or amount stands by itself."""
         verb, gap = self._verb, self._clause.gap
         stranded = not gap and any(not prep.children for prep in verb.all("prep"))

@@ -3,7 +3,7 @@
 from kgplatform.models.corpus import vocabulary as v
 from kgplatform.models.corpus.grammar import obliques, verb_above
 from kgplatform.models.corpus.markers import Stance
-from kgplatform.models.corpus.triples import Link, Triples
+from kgplatform.models.corpus.triples import Predicate, Triples
 from kgplatform.models.corpus.words import Word
 
 _PLANNED = ("plan", "to")
@@ -15,7 +15,7 @@ def add_event(triples: Triples, noun: Word) -> bool:
         return False
     base, preposition = v.EVENT_NOUNS[noun.lemma]
     stance, doer = _stance(triples, noun, base)
-    link = Link(stance, base, (noun, *[word for word in noun.children if word.lower == preposition][:1]))
+    link = Predicate(stance, base, (noun, *[word for word in noun.children if word.lower == preposition][:1]))
     object_, owner = noun.via(preposition), noun.child("poss")
     nearby = [o for word in (noun, object_, noun.head if noun.dep == "dobj" else None) if word for o in obliques(word)]
     if noun.lemma == "merger" and (first := noun.via("of", "between")):
@@ -32,7 +32,7 @@ def add_event(triples: Triples, noun: Word) -> bool:
         if base == "sell" and stance == ():
             for buyer in (o for word in (noun.head, *noun.subtree()) for o in obliques(word)):
                 if buyer.text == "to" and buyer.object.referent:
-                    triples.add([object_], Link((), "be sold", (noun,)).through(buyer), buyer.object.conjuncts())
+                    triples.add([object_], Predicate((), "be sold", (noun,)).through(buyer), buyer.object.conjuncts())
     return True
 
 
@@ -41,7 +41,7 @@ def add_bid(triples: Triples, noun: Word) -> bool:
     if noun.lemma not in ("offer", "bid") or not (target := noun.via("for")):
         return False
     stance, bidder = triples.stances.intent(noun)
-    link = Link(stance, "buy", (noun,))
+    link = Predicate(stance, "buy", (noun,))
     if bidder and not triples.add_stake([bidder], link, target) and triples.arguments.core(target).referent:
         triples.add([bidder], link, [target])
     return True

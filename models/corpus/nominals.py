@@ -5,7 +5,7 @@ from kgplatform.language.names import NAME
 from kgplatform.models.corpus import vocabulary as v
 from kgplatform.models.corpus.events import add_bid, add_event
 from kgplatform.models.corpus.grammar import TIMES, Oblique, is_negated, is_presupposed, is_title, obliques
-from kgplatform.models.corpus.triples import Link, Triples
+from kgplatform.models.corpus.triples import Predicate, Triples
 from kgplatform.models.corpus.words import Word
 
 
@@ -32,7 +32,7 @@ def _add_apposition(triples: Triples, noun: Word, apposition: Word) -> None:
     if {"(", ":"} & {first.text, first.before and first.before.text, *(mark.text for mark in noun.all("punct"))}:
         return
     if _type(noun) == _type(apposition) == "location":
-        triples.add([noun], Link((), "be in", (apposition.before or apposition,)), [apposition])
+        triples.add([noun], Predicate((), "be in", (apposition.before or apposition,)), [apposition])
     elif _type(apposition) and not (_type(noun) and noun.label):  # "the chairman, Ana Lind"
         if noun.is_name or triples.arguments.core(noun) is apposition:
             _add_role(triples, apposition, noun)
@@ -62,7 +62,7 @@ def _add_role(triples: Triples, name: Word, role: Word) -> None:
     titled = role.head is name and role.start < name.start  # its modifiers may then hang on the name
     modifiers = [word for word in (*role.children, *(name.children if titled else ())) if word.start < role.start]
     ranks = [word.lower for word in sorted(modifiers, key=lambda word: word.start) if word.lower in v.RANKS]
-    link = Link((), " ".join(["be", *ranks, v.TITLES.get(role.lower.rstrip("."), role.lemma)]), (role,))
+    link = Predicate((), " ".join(["be", *ranks, v.TITLES.get(role.lower.rstrip("."), role.lemma)]), (role,))
     holders = [o for o in obliques(role) if o.text in ("of", "for", "at", "to", "in", "from", "with")]
     owners = [word for word in modifiers if word.dep == "poss" and word.referent]
     employers = ("organization", "location") if _type(name) == "person" else ("organization",)
@@ -84,22 +84,22 @@ def _add_place(triples: Triples, noun: Word) -> None:
     """As in "Ohio-based Acme" and "its factory in Ohio"."""
     for based in noun.all("amod"):
         if based.lower == "based" and (base := based.child("npadvmod")) and _type(base) == "location":
-            triples.add([noun], Link((), "be based in", (based,)), [base])
+            triples.add([noun], Predicate((), "be based in", (based,)), [base])
     for place in obliques(noun) if noun.dep not in ("attr", "appos") else ():
         if place.text in ("in", "at", "near") and _type(place.object) in ("location", "building"):
             thing = triples.arguments.of(noun)
             if thing and thing.type in v.OWNABLE - {"finance"} | {"location"}:
-                triples.add([noun], Link((), f"be {place.text}", tuple(place.words)), [place.object])
+                triples.add([noun], Predicate((), f"be {place.text}", tuple(place.words)), [place.object])
 
 
 def _add_possessive(triples: Triples, owner: Word, noun: Word) -> None:
     if not owner.referent or owner.label in TIMES:
         return
     mark, core = owner.child("case") or owner, triples.arguments.core(noun)
-    link = Link((), "have", (mark,))
+    link = Predicate((), "have", (mark,))
     if core is not noun:
         if core.is_name and noun.lemma in v.COMPANY_PARTS and core.dep != "appos":  # "A's Zeta unit"
-            triples.add([core], Link((), f"be {noun.lemma} of", (noun,), (mark,)), [owner])
+            triples.add([core], Predicate((), f"be {noun.lemma} of", (noun,), (mark,)), [owner])
     elif noun.dep not in ("attr", "appos") and not (noun.lemma in v.STAKES and triples.add_stake([owner], link, noun)):
         thing = triples.arguments.of(noun)
         if thing and owner.is_name and thing.type in v.OWNABLE and thing.kind != NAME:

@@ -18,7 +18,7 @@ from kgplatform.models.corpus.words import Parse, Word, words_of
 _MAX_CONJUNCTS = 30
 
 
-class Link(NamedTuple):
+class Predicate(NamedTuple):
     """A relation, and the words that state it."""
 
     stance: Stance
@@ -26,11 +26,11 @@ class Link(NamedTuple):
     words: tuple[Word, ...]  # those of the base, its head first
     around: tuple[Word, ...] = ()  # the rest of its phrase
 
-    def then(self, *words: Word) -> Link:
+    def then(self, *words: Word) -> Predicate:
         forms = (word.lemma if word.tag[:2] == "NN" else word.lower for word in words)
         return self._replace(base=" ".join([self.base, *forms]), words=(*self.words, *words))
 
-    def through(self, oblique: Oblique) -> Link:
+    def through(self, oblique: Oblique) -> Predicate:
         return self._replace(base=f"{self.base} {oblique.text}".rstrip(), words=(*self.words, *oblique.words))
 
 
@@ -47,7 +47,7 @@ class Triples:
     def mentions(self) -> list[Mention]:
         return sorted(self._found.values(), key=lambda mention: mention.span or (0, 0))
 
-    def add(self, subjects: list[Word], link: Link, objects: list[Word]) -> None:
+    def add(self, subjects: list[Word], link: Predicate, objects: list[Word]) -> None:
         """One mention for each subject and object."""
         head, subjects, objects = link.words[0], subjects[:_MAX_CONJUNCTS], objects[:_MAX_CONJUNCTS]
         fronted = [word for word in link.words if word.dep == "prep" and word.start < head.start]  # "In May, A left"
@@ -63,7 +63,7 @@ class Triples:
                     other = other._replace(span=with_adjuncts(other.span, head))
                 self.keep(Mention(one, " ".join([*marker, link.base]), other, span, phrase))
 
-    def add_stake(self, subjects: list[Word], link: Link, object_: Word) -> bool:
+    def add_stake(self, subjects: list[Word], link: Predicate, object_: Word) -> bool:
         """If the object is a stake in something, add it: a majority is the thing itself, and less is `stake in`."""
         verb = link.base
         holding = verb in v.DEALING or verb in v.HOLDING or verb in v.RESIZING
@@ -73,7 +73,7 @@ class Triples:
         base = v.HOLDING.get(verb, verb) if majority and verb not in v.RESIZING else f"{verb} stake in"
         between = [word for word in object_.subtree() if word.end <= phrase_span(target)[0]]
         stance = negate(link.stance) if is_negated(object_) else link.stance
-        self.add(subjects, Link(stance, base, link.words, (*link.around, *between)), target.conjuncts())
+        self.add(subjects, Predicate(stance, base, link.words, (*link.around, *between)), target.conjuncts())
         return True
 
     def keep(self, mention: Mention) -> None:

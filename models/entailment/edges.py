@@ -31,7 +31,7 @@ def best_edges(graph: Graph, threshold: float) -> Iterator[Entailment]:
 def annotated(edges: Iterable[Entailment], local: Graph | None, global_: Graph | None) -> list[Entailment]:
     """The edges, each with its score in the local and the global graph, where it has one."""
     rows = list(edges)
-    premise, hypothesis = (np.array([edge[i] for edge in rows], np.int64) for i in (0, 1))
+    premise, hypothesis = np.array([(edge.premise, edge.hypothesis) for edge in rows], np.int64).reshape(-1, 2).T
     reversed_ = np.array([edge.reversed for edge in rows], bool)
     columns = [_scores(graph, premise, hypothesis, reversed_).tolist() for graph in (local, global_)]
     return [

@@ -12,14 +12,14 @@ import numpy as np
 from scipy import sparse
 
 from kgplatform.corpus.records import TypedRelation
-from kgplatform.entailment.records import Entailment, Question
+from kgplatform.entailment.records import Entailment, Implication
 from kgplatform.models.links.labels import Labels
 from kgplatform.runtime.arrays import Array
 from kgplatform.runtime.files import replacing
 
 
 class Support(NamedTuple):
-    """What a graph says of some questions, as columns."""
+    """What a graph says of some implications, as columns."""
 
     typed: Array  # the edge between the premise's types
     untyped: Array  # its mean over the type pairs that have both relations
@@ -90,21 +90,25 @@ class Graph:
         kept = kept[np.argsort(-scores[kept], kind="stable")[:limit]]
         return list(zip(others[kept].tolist(), scores[kept].tolist(), strict=True))
 
-    def support(self, questions: Sequence[Question]) -> Support:
+    def support(self, implications: Sequence[Implication]) -> Support:
         cells = []
-        for i, (premise, hypothesis, reversed_, types) in enumerate(questions):
+        for i, (premise, hypothesis, reversed_, types) in enumerate(implications):
             hypotheses = self.nodes.get(hypothesis, {})
             for (graph, flipped), start in self.nodes.get(premise, {}).items() if hypotheses else ():
                 if (end := hypotheses.get((graph, flipped != reversed_))) is not None:
                     cells.append((i, start, end, self.labels.relations[self.labels.relation[start]][2:] == types))
-        question, starts, ends, typed = np.array(cells, np.int64).reshape(-1, 4).T
+        implication, starts, ends, typed = np.array(cells, np.int64).reshape(-1, 4).T
         scores = self.scores[starts, ends] if cells else np.empty(0)
 
         def mean(weights: Array) -> Array:
-            sums, counts = (np.bincount(question, values, len(questions)) for values in (scores * weights, weights))
+            sums, counts = (
+                np.bincount(implication, values, len(implications)) for values in (scores * weights, weights)
+            )
             return np.asarray(sums / np.maximum(counts, 1))
 
-        return Support(mean(typed), mean(np.ones(len(cells))), np.bincount(question, minlength=len(questions)) > 0)
+        return Support(
+            mean(typed), mean(np.ones(len(cells))), np.bincount(implication, minlength=len(implications)) > 0
+        )
 
 
 _ARRAYS = ("data", "indices", "indptr")

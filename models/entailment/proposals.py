@@ -6,7 +6,7 @@ from itertools import islice
 
 import numpy as np
 
-from kgplatform.entailment.records import Question
+from kgplatform.entailment.records import Implication
 from kgplatform.language.relation import may_lead_to, parse_relation
 from kgplatform.models.entailment.comparison import Embed, unit
 from kgplatform.models.entailment.graph import Graph
@@ -26,7 +26,7 @@ class Proposer:
         self._vocabulary, self._graph, self._threshold, self._wording = vocabulary, graph, threshold, wording
         self._vectors = unit(embed(vocabulary.texts[:_EMBEDDED])) if vocabulary.texts else np.empty((0, 0))
 
-    def of(self, text: str, depth: int = 1) -> Iterator[tuple[Question, bool]]:
+    def of(self, text: str, depth: int = 1) -> Iterator[tuple[Implication, bool]]:
         """A premise's candidates, `depth` times as many as usual, and whether the graph speaks for each."""
         vocabulary, wording, i = self._vocabulary, self._wording, self._vocabulary.position(text)
         overlaps = vocabulary.overlaps_of(text)
@@ -34,16 +34,19 @@ class Proposer:
         if i is not None and i < _EMBEDDED:
             likeness += self._vectors @ self._vectors[i]
         alike = np.argsort(-likeness * (overlaps[:_EMBEDDED] >= _LEAST_OVERLAP), kind="stable")[:_LOOKED_AT]
+        by_graph = _from_graph(text, vocabulary, self._graph, self._threshold)
         sources = [
-            (_from_graph(text, vocabulary, self._graph, self._threshold), _FROM_GRAPH),
+            (by_graph, _FROM_GRAPH),
             ([(other, False) for other in _from_wordnet(text, vocabulary, overlaps, wording)], _FROM_WORDNET),
             ([(vocabulary.texts[j], False) for j in alike.tolist() if overlaps[j] >= _LEAST_OVERLAP], _ALIKE),
         ]
-        found: list[Question] = []
+        found: list[Implication] = []
         for candidates, limit in sources:
-            questions = filter(None, (vocabulary.question(text, *candidate) for candidate in candidates))
-            found += islice((q for q in questions if q not in found and wording.plausible(q)), depth * limit)
-        return ((question, (question.hypothesis, question.reversed) in sources[0][0][:_BACKED]) for question in found)
+            implications = filter(None, (vocabulary.implication(text, *candidate) for candidate in candidates))
+            found += islice((q for q in implications if q not in found and wording.plausible(q)), depth * limit)
+        return (
+            (implication, (implication.hypothesis, implication.reversed) in by_graph[:_BACKED]) for implication in found
+        )
 
 
 def _from_graph(text: str, vocabulary: Vocabulary, graph: Graph, threshold: float) -> list[tuple[str, bool]]:
@@ -56,7 +59,7 @@ def _from_graph(text: str, vocabulary: Vocabulary, graph: Graph, threshold: floa
             lift = weight * score / (1 + vocabulary.counts[hypothesis]) ** 0.5
             support[hypothesis, bool(labels.flipped[label] != labels.flipped[other])] += lift
     premise = parse_relation(text)  # its plans and stakes share its pairs, and would take every place
-    forms = ((best, parse_relation(best[0])) for best, _ in support.most_common(_LOOKED_AT))
+    forms = (((other, turned), parse_relation(other)) for (other, turned), _ in support.most_common(_LOOKED_AT))
     return [best for best, form in forms if may_lead_to(premise, form) and not (premise.whole and form.partial)]
 
 

@@ -17,15 +17,15 @@ class Member(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Cluster:
+class Paraphrases:
     """Relations that entail each other, with the clusters that lie one step further."""
 
     members: list[Member]
     score: float | None  # of the best edge between it and the cluster before
-    further: list[Cluster] = field(default_factory=list)
+    further: list[Paraphrases] = field(default_factory=list)
 
 
-def clusters(edges: Iterable[Entailment], relation: int, depth: int) -> tuple[Cluster, Cluster]:
+def clusters(edges: Iterable[Entailment], relation: int, depth: int) -> tuple[Paraphrases, Paraphrases]:
     """The relation's own cluster, twice: as the root of what it entails, and of what entails it.
 
     Clusters are the strongly connected components. Each stands once in a tree, on a shortest path of the transitive
@@ -45,10 +45,12 @@ def clusters(edges: Iterable[Entailment], relation: int, depth: int) -> tuple[Cl
         between = frozenset((component[start], component[end]))
         scores[between] = max(scores.get(between, 0), score)
 
-    def grown(tree: nx.DiGraph, node: int, score: float | None) -> Cluster:
+    def grown(tree: nx.DiGraph, node: int, score: float | None) -> Paraphrases:
         further = (grown(tree, child, scores[frozenset((node, child))]) for child in tree[node])
         members = sorted(condensed.nodes[node]["members"], key=lambda member: (member != root, member))
-        return Cluster(members, score, sorted(further, key=lambda cluster: (-(cluster.score or 0), cluster.members)))
+        return Paraphrases(
+            members, score, sorted(further, key=lambda cluster: (-(cluster.score or 0), cluster.members))
+        )
 
     onward, backward = (nx.bfs_tree(reduced, component[root], reverse, depth) for reverse in (False, True))
     return grown(onward, component[root], None), grown(backward, component[root], None)

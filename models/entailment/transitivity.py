@@ -5,34 +5,34 @@ from collections.abc import Iterator, Mapping
 
 import numpy as np
 
-type Edge = tuple[str, str, bool]  # the texts of premise and hypothesis, and whether the arguments change places
+from kgplatform.entailment.records import Implication
 
 _EPOCHS = 5
 _STEP = 0.05
 _STEEPEST = 5.0
 
 
-def chains(scores: Mapping[Edge, float], least: float) -> Iterator[tuple[Edge, Edge, Edge]]:
+def chains(scores: Mapping[Implication, float], least: float) -> Iterator[tuple[Implication, Implication, Implication]]:
     """Each a -> b and b -> c that both score above `least`, with the a -> c that they imply."""
-    onward: dict[str, list[Edge]] = defaultdict(list)
+    onward: dict[str, list[Implication]] = defaultdict(list)
     for edge, score in scores.items():
         if score > least:
-            onward[edge[0]].append(edge)
+            onward[edge.premise].append(edge)
     for first in (edge for edges in onward.values() for edge in edges):
-        for second in onward.get(first[1], ()):
-            implied = (first[0], second[1], first[2] != second[2])
-            if implied != (first[0], first[0], False):
+        for second in onward.get(first.hypothesis, ()):
+            implied = Implication(first.premise, second.hypothesis, first.reversed != second.reversed)
+            if implied != Implication(first.premise, first.premise, False):
                 yield first, second, implied
 
 
-def soft_transitivity(scores: Mapping[Edge, float], least: float) -> dict[Edge, float]:
+def soft_transitivity(scores: Mapping[Implication, float], least: float) -> dict[Implication, float]:
     """Gradient steps on sum (w - w0)^2 - sum w_ab w_bc ln w_ac, their loss L3, over chains with w_ab w_bc > w_ac.
 
     A chain counts only if its a -> c has a score: here a missing edge was never asked about, and is no evidence.
     Each edge follows the mean of its chains, since their sum would grow with the size of a cluster.
     """
     index = {edge: i for i, edge in enumerate(scores)}
-    found = [[index[edge] for edge in chain] for chain in chains(scores, least) if chain[2] in index]
+    found = [[index[ab], index[bc], index[ac]] for ab, bc, ac in chains(scores, least) if ac in index]
     members = np.array(found, np.int64).reshape(-1, 3).T
     start = np.array(list(scores.values()))
     shares, current = np.maximum(np.bincount(members.ravel(), minlength=len(start)), 1), start

@@ -7,7 +7,7 @@ import numpy as np
 from scipy import sparse
 
 from kgplatform.corpus.records import Corpus, TypedRelation
-from kgplatform.entailment.records import Question
+from kgplatform.entailment.records import Implication
 from kgplatform.language.relation import parse_relation
 from kgplatform.models.entailment.matrices import stochastic
 from kgplatform.runtime.arrays import Array, positions
@@ -21,12 +21,12 @@ class Vocabulary:
         ids, relation, mentions = np.unique(corpus.relation, return_inverse=True, return_counts=True)
         relations = [corpus.relations[id_] for id_ in ids.tolist()]
         self.mentions: dict[TypedRelation, int] = dict(zip(relations, mentions.tolist(), strict=True))
-        self._typed = {relation[1:]: relation for relation in relations}
+        self._typed = {(relation.text, *relation.types): relation for relation in relations}
         self._by_text: dict[str, list[TypedRelation]] = defaultdict(list)
         self.counts: Counter[str] = Counter()
-        for typed, count in sorted(self.mentions.items(), key=lambda item: (-item[1], item[0])):
+        for typed in sorted(relations, key=lambda typed: (-self.mentions[typed], typed.id)):
             self._by_text[typed.text].append(typed)
-            self.counts[typed.text] += count
+            self.counts[typed.text] += self.mentions[typed]
         self._of_verb: Counter[str] = Counter()
         for text, count in self.counts.items():
             self._of_verb[text.split()[0]] += count
@@ -47,31 +47,33 @@ class Vocabulary:
         )
         self._by_object = self._objects.T.tocsr()
 
-    def question(self, premise: str, hypothesis: str, reversed_: bool) -> Question | None:
+    def implication(self, premise: str, hypothesis: str, reversed_: bool) -> Implication | None:
         """With the commonest types that have both relations, if any do and the hypothesis is well attested."""
         base = parse_relation(hypothesis).base
         if hypothesis not in self._index or (" " not in base and self.counts[base] < _TRANSITIVE * self._of_verb[base]):
             return None
-        question = Question(premise, hypothesis, reversed_)
-        return next((question._replace(types=start[2:]) for start, _ in self.typed(question)), None)
+        implication = Implication(premise, hypothesis, reversed_)
+        return next((implication._replace(types=start.types) for start, _ in self.typed(implication)), None)
 
-    def typed(self, question: Question) -> Iterator[tuple[TypedRelation, TypedRelation]]:
+    def typed(self, implication: Implication) -> Iterator[tuple[TypedRelation, TypedRelation]]:
         """The premise and hypothesis under each type pair that has both."""
-        for start in self._by_text.get(question.premise, ()):
-            types = (start.object_type, start.subject_type) if question.reversed else start[2:]
-            if end := self._typed.get((question.hypothesis, *types)):
+        for start in self._by_text.get(implication.premise, ()):
+            types = (start.object_type, start.subject_type) if implication.reversed else start.types
+            if end := self._typed.get((implication.hypothesis, *types)):
                 yield start, end
 
-    def overlaps(self, questions: list[Question]) -> Array:
+    def overlaps(self, implications: list[Implication]) -> Array:
         """The Bhattacharyya coefficient of the entities that the two relations take in the premise's object's place.
 
         It tells the sense and the role of a word, which a model that reads made-up sentences cannot see.
         """
-        premise, hypothesis = np.array([[self._index[text] for text in q[:2]] for q in questions], int).reshape(-1, 2).T
+        premise, hypothesis = (
+            np.array([[self._index[text] for text in q.texts] for q in implications], int).reshape(-1, 2).T
+        )
         straight, turned = (
             (self._objects[premise] * end[hypothesis]).sum(1) for end in (self._objects, self._subjects)
         )
-        return np.asarray(np.where([question.reversed for question in questions], turned, straight))
+        return np.asarray(np.where([implication.reversed for implication in implications], turned, straight))
 
     def overlaps_of(self, text: str) -> Array:
         """The same with each of `texts`, in the same order of arguments."""

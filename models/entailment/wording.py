@@ -4,7 +4,7 @@ import math
 import re
 from typing import NamedTuple
 
-from kgplatform.entailment.records import Question
+from kgplatform.entailment.records import Implication
 from kgplatform.language.lexicon import Lexicon
 from kgplatform.language.phrases import PREPOSITIONS
 from kgplatform.language.relation import ASSERTED, MODALS, NEGATED, may_lead_to, parse_relation
@@ -40,10 +40,10 @@ class Wording:
     def __init__(self, lexicon: Lexicon, thesaurus: Thesaurus) -> None:
         self.lexicon, self.thesaurus = lexicon, thesaurus
 
-    def features(self, question: Question) -> Features:
-        premise, hypothesis = map(parse_relation, question[:2])
-        words = [self._content(text) for text in question[:2]]
-        verbs = [self.verb(text) for text in question[:2]]
+    def features(self, implication: Implication) -> Features:
+        premise, hypothesis = map(parse_relation, implication.texts)
+        words = [self._content(text) for text in implication.texts]
+        verbs = [self.verb(text) for text in implication.texts]
         senses = [self.thesaurus.senses(verb) for verb in verbs]
         other_verb = verbs[0][:1] != verbs[1][:1]
         rarest = [min((math.log1p(self.thesaurus.uses.get(word, 0)) for word in some), default=9) for some in words]
@@ -66,18 +66,18 @@ class Wording:
         passive = rest and rest[0] == self.lexicon.participle(self.lexicon.verb_lemma(rest[0]))
         return [self.lexicon.verb_lemma(rest[0]), *rest[1:]] if passive else []
 
-    def plausible(self, question: Question) -> bool:
-        """Whether a stored edge or an answer may follow this question, should a model accept it."""
-        allowed = may_lead_to(parse_relation(question.premise), parse_relation(question.hypothesis))
-        itself = question.premise == question.hypothesis and not question.reversed
-        return allowed and not (itself or objection(question) or self._changes_roles(question))
+    def plausible(self, implication: Implication) -> bool:
+        """Whether a stored edge or an answer may follow this implication, should a model accept it."""
+        allowed = may_lead_to(parse_relation(implication.premise), parse_relation(implication.hypothesis))
+        itself = implication.premise == implication.hypothesis and not implication.reversed
+        return allowed and not (itself or objection(implication) or self._changes_roles(implication))
 
-    def _changes_roles(self, question: Question) -> bool:
+    def _changes_roles(self, implication: Implication) -> bool:
         """Whether the hypothesis is about another party or event: what one sells is not whom one sells to.
 
         NLI models accept these for their shared words, and link a bare "is" with nearly anything.
         """
-        premise, hypothesis = map(parse_relation, question[:2])
+        premise, hypothesis = map(parse_relation, implication.texts)
         first, second = premise.base.split(), hypothesis.base.split()
         if ["be"] in (first, second):
             return first not in (["become"], ["remain"])
@@ -85,9 +85,9 @@ class Wording:
             return True  # stands for any verb
         if first[0] in _OWNING and hypothesis.whole and second[0] not in (*_OWNING, "be"):
             return True  # what one owns one need not have bought
-        if question.reversed:
+        if implication.reversed:
             return False
-        verbs = [self.verb(text) for text in question[:2]]
+        verbs = [self.verb(text) for text in implication.texts]
         same_verb = bool(verbs[0]) and verbs[0][:1] == verbs[1][:1]
         if same_verb and (first[0] == "be") != (second[0] == "be"):
             return True  # active and passive
@@ -112,22 +112,22 @@ class Wording:
         return [v if v in self.lexicon.verbs else self.lexicon.noun_lemma(w) for w, v in zip(words, verbs, strict=True)]
 
 
-def contrapositive(question: Question) -> Question | None:
+def contrapositive(implication: Implication) -> Implication | None:
     """For two negations: "not own" entails "not buy" as far as "buy" entails "own". NLI models miss the turn."""
-    premise, hypothesis = map(parse_relation, question[:2])
+    premise, hypothesis = map(parse_relation, implication.texts)
     if premise.marker == hypothesis.marker == "not":
-        types = question.types and (question.types[::-1] if question.reversed else question.types)
-        return Question(hypothesis.base, premise.base, question.reversed, types)
+        types = implication.types and (implication.types[::-1] if implication.reversed else implication.types)
+        return Implication(hypothesis.base, premise.base, implication.reversed, types)
     return None
 
 
-def objection(question: Question) -> str | None:
+def objection(implication: Implication) -> str | None:
     """Why the entailment fails, in the cases that NLI models accept for their shared words."""
-    premise, hypothesis = map(parse_relation, question[:2])
+    premise, hypothesis = map(parse_relation, implication.texts)
     if premise.base == hypothesis.base:
         if (premise.standing == NEGATED) != (hypothesis.standing == NEGATED):
             return "negation"
-        if question.reversed and one_way(premise.base):
+        if implication.reversed and one_way(premise.base):
             return "argument order"
     planned = _INTENT.search(premise.marker) and not hypothesis.marker
     if (planned and (premise.base == hypothesis.base or hypothesis.whole)) or (premise.partial and hypothesis.whole):
@@ -135,9 +135,9 @@ def objection(question: Question) -> str | None:
     return None
 
 
-def symmetric(question: Question) -> bool:
+def symmetric(implication: Implication) -> bool:
     """Whether the order of the arguments makes no difference, because one of the relations holds both ways."""
-    return any(_SYMMETRIC.fullmatch(parse_relation(text).base) for text in question[:2])
+    return any(_SYMMETRIC.fullmatch(parse_relation(text).base) for text in implication.texts)
 
 
 def one_way(text: str) -> bool:

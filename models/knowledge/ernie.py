@@ -18,7 +18,7 @@ from kgplatform.models.knowledge.embeddings import Embedder
 from kgplatform.models.knowledge.fusion import WIDTH, Entities, Fusion
 from kgplatform.models.knowledge.learning import Learner
 from kgplatform.models.knowledge.swaps import Respelled
-from kgplatform.models.knowledge.terms import Found, Link
+from kgplatform.models.knowledge.terms import Bridge, Found
 from kgplatform.models.pretrained import exclusive
 from kgplatform.runtime.arrays import Array
 from kgplatform.runtime.errors import InputError
@@ -39,12 +39,12 @@ class Mark(NamedTuple):
     kind: int  # the stored relation and its direction, as a row of `Ernie.kinds`
 
 
-class Reading(NamedTuple):
+class Marked(NamedTuple):
     pair: Pair
     marks: list[Mark]
 
 
-def as_written(found: Found) -> Reading:
+def as_written(found: Found) -> Marked:
     """The paper's input: every link, on the first mention of both its concepts."""
     marks = []
     for link in found.links:
@@ -52,18 +52,18 @@ def as_written(found: Found) -> Reading:
         for side, text in enumerate((found.premise, found.hypothesis)):
             start = text.characters(text.terms[link.concepts[side]][0])[0]
             marks.append(Mark(side, start, link.concepts, _SWAP_KINDS + 2 * relation + link.forward))
-    return Reading(found.pair, marks)
+    return Marked(found.pair, marks)
 
 
-def as_respelled(respelled: Respelled) -> Reading:
+def as_respelled(respelled: Respelled) -> Marked:
     marks = []
     for link, starts, (premise, hypothesis) in respelled.swaps:
         kind = (_logic(link) * 3 + premise) * 3 + hypothesis
         marks += [Mark(side, start, link.concepts, kind) for side, start in (*enumerate(starts), (_WHOLE, 0))]
-    return Reading(respelled.pair, marks)
+    return Marked(respelled.pair, marks)
 
 
-def _logic(link: Link) -> int:
+def _logic(link: Bridge) -> int:
     return {EQUAL: 0, EXCLUSIVE: 1, NARROWER: 2 + link.forward}[LOGIC[link.fact.relation]]
 
 
@@ -91,12 +91,12 @@ class Ernie(Learner):
         self.to(device()).eval()
 
     @exclusive()
-    def probabilities(self, readings: Sequence[Reading]) -> Array:
+    def probabilities(self, readings: Sequence[Marked]) -> Array:
         self.eval()
         inputs = self._inputs(readings)
         return in_batches(inputs.encodings, lambda batch: self._logits(inputs, batch))
 
-    def teach(self, readings: Sequence[Reading], labels: Sequence[int]) -> None:
+    def teach(self, readings: Sequence[Marked], labels: Sequence[int]) -> None:
         self._taught, self._labels = self._inputs(readings), np.array(labels)
         self.split(np.array([len(encoding) for encoding in self._taught.encodings]), _HELD_OUT)
 
@@ -116,7 +116,7 @@ class Ernie(Learner):
         found = in_batches(encodings, lambda batch: self._logits(self._taught, examples[batch]))
         return float((found.argmax(1) == self._labels[examples]).mean())
 
-    def _inputs(self, readings: Sequence[Reading]) -> _Inputs:
+    def _inputs(self, readings: Sequence[Marked]) -> _Inputs:
         encodings = self.checkpoint.encode([reading.pair for reading in readings])
         numbers: dict[Pair, int] = {}
         marks = []

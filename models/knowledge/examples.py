@@ -23,7 +23,7 @@ from kgplatform.knowledge.records import (
 )
 from kgplatform.models.knowledge.monotonicity import DOWN, UP
 from kgplatform.models.knowledge.swaps import Respelled, Swap, respell
-from kgplatform.models.knowledge.terms import Found, Link, Spotter
+from kgplatform.models.knowledge.terms import Bridge, Found, Spotter
 
 _PEOPLE = "Maria,Tom,Ahmed,Lena,the farmer,the teacher,my neighbour,a young woman,an old man,the nurse".split(",")
 _VERBS = "buy find see carry paint want draw sell bring photograph order choose describe hold".split()
@@ -103,7 +103,7 @@ class Maker:
         while True:
             part = self._random.choices(["noun", "adjective", "verb"], [8, 2, 1])[0]
             facts = [self._fact(part), *([self._fact("noun")] if self._random.random() < 1 / 6 else [])]
-            links = [Link(fact, self._random.random() < 0.5) for fact in facts]
+            links = [Bridge(fact, self._random.random() < 0.5) for fact in facts]
             *scenes, label = self._scenes(part)
             texts = [
                 self._spotter.read(self._told(scene, [link.concepts[side] for link in links]))

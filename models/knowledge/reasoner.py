@@ -13,15 +13,15 @@ from kgplatform.models.classifier import fit
 from kgplatform.models.knowledge.embeddings import load_embedder
 from kgplatform.models.knowledge.ernie import Ernie, as_respelled, as_written
 from kgplatform.models.knowledge.swaps import Respelled, respell
-from kgplatform.models.knowledge.terms import Found, Link, Spotter
+from kgplatform.models.knowledge.terms import Bridge, Found, Spotter
 from kgplatform.models.knowledge.trust import share, trust_beside
 from kgplatform.models.training.folders import description_in, weights_in
 from kgplatform.runtime.arrays import Array
 
 
-class Verdicts(NamedTuple):
+class Classified(NamedTuple):
     probabilities: Array  # [pairs, labels]
-    used: list[list[Link]]
+    used: list[list[Bridge]]
     plain: Array | None  # the probabilities with no knowledge, where they were computed on the way
 
 
@@ -41,12 +41,12 @@ class Reasoner:
         model.restore(weights_in(folder))
         return cls(model, bool(metrics["pairs"] and metrics["embeddings"]), metrics["swap_accuracy"] or 0.0)
 
-    def judge(
+    def classify(
         self,
         found: Sequence[Found],
         spotter: Callable[[], Spotter],
         plain: Callable[[Sequence[Pair]], Array] | None = None,
-    ) -> Verdicts:
+    ) -> Classified:
         """`plain` may stand in for the checkpoint, to give its answers from a cache."""
         found = [item.keeping(self.model.settings.admits) for item in found]
         if self.reads_links:
@@ -61,7 +61,7 @@ class Reasoner:
             for (i, respelled, part), probabilities in zip(again, second, strict=True):
                 mixed[i] += self.reliability * part * (probabilities - mixed[i])
                 used[i] = list(dict.fromkeys([*(swap.link for swap in respelled.swaps), *used[i]]))
-        return Verdicts(mixed, used, None if self.reads_links else first)
+        return Classified(mixed, used, None if self.reads_links else first)
 
     def _second_readings(
         self, found: Sequence[Found], first: Array, spotter: Spotter

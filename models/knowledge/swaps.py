@@ -12,7 +12,7 @@ from typing import NamedTuple
 from kgplatform.knowledge.records import EQUAL, EXCLUSIVE, LOGIC, USER, Pair
 from kgplatform.language.names import Span
 from kgplatform.models.knowledge.monotonicity import direction
-from kgplatform.models.knowledge.terms import FUNCTION_WORDS, Found, Link, Spotter, Text
+from kgplatform.models.knowledge.terms import FUNCTION_WORDS, Bridge, Found, Spotter, Text
 from kgplatform.models.knowledge.trust import DOUBTFUL, SURE, TAUGHT, trust_in
 
 _MOST = 3
@@ -20,7 +20,7 @@ _ARTICLE = re.compile(r"\b([Aa])n? $")
 
 
 class Swap(NamedTuple):
-    link: Link
+    link: Bridge
     starts: tuple[int, int]  # characters, in the respelled premise and hypothesis
     directions: tuple[int, int]  # the monotonicity there
 
@@ -33,7 +33,7 @@ class Respelled(NamedTuple):
 
 class _Candidate(NamedTuple):
     trust: int
-    link: Link
+    link: Bridge
     places: tuple[Span, Span]  # words
     explained: int  # how many of the words in which the sentences differ lie in those places
 
@@ -72,7 +72,7 @@ def _rank(candidate: _Candidate) -> tuple[object, ...]:
     return candidate.trust, candidate.explained, fact.source == USER, fact.sense or 0, -fact.steps, equal, fact.weight
 
 
-def _is_disputed(link: Link, links: list[Link], spotter: Spotter) -> bool:
+def _is_disputed(link: Bridge, links: list[Bridge], spotter: Spotter) -> bool:
     """Whether a row that is trusted as much sets apart what this one joins, or joins what it sets apart; or whether
     one of WordNet's nouns is a kind of the other, though the two words are also used alike."""
     fact, others = link.fact, [other.fact for other in links if other.concepts == link.concepts]
@@ -103,7 +103,7 @@ def _own_words(premise: Text, hypothesis: Text) -> tuple[set[int], set[int]]:
     return own(first, second), own(second, first)
 
 
-def _places(link: Link, texts: tuple[Text, Text], own: tuple[set[int], set[int]]) -> tuple[Span, Span] | None:
+def _places(link: Bridge, texts: tuple[Text, Text], own: tuple[set[int], set[int]]) -> tuple[Span, Span] | None:
     """Each concept must be its sentence's own, but for the words that the two share, as "sports car" and "car" do."""
     places = []
     for side in (0, 1):

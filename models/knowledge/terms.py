@@ -43,7 +43,7 @@ class Text:
         return self._spans[words[0]][0], self._spans[words[1] - 1][1]
 
 
-class Link(NamedTuple):
+class Bridge(NamedTuple):
     """A fact with one end in the premise and the other in the hypothesis."""
 
     fact: Fact
@@ -58,7 +58,7 @@ class Link(NamedTuple):
 class Found(NamedTuple):
     premise: Text
     hypothesis: Text
-    links: list[Link]
+    links: list[Bridge]
 
     @property
     def pair(self) -> Pair:

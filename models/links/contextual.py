@@ -79,7 +79,7 @@ class Contextual(Predictor):
     def scorer(self, examples: Array, rows: Array) -> ModelScorer:
         self.eval()
         inputs = self._inputs_for(examples, rows)
-        return _Scores(self.head, inputs, self._encode(inputs.mentions))
+        return _HeadScorer(self.head, inputs, self._encode(inputs.mentions))
 
     @property
     def _examples(self) -> Array:
@@ -114,7 +114,7 @@ class Contextual(Predictor):
 
 
 @dataclass(frozen=True)
-class _Scores:
+class _HeadScorer:
     head: Cooce | Default
     inputs: _Inputs
     vectors: Array
@@ -130,9 +130,9 @@ class _Scores:
         return _landed, (copy.deepcopy(self.head).to("meta"), weights, self.inputs, self.vectors)
 
 
-def _landed(head: Cooce | Default, weights: dict[str, Array], inputs: _Inputs, vectors: Array) -> _Scores:
+def _landed(head: Cooce | Default, weights: dict[str, Array], inputs: _Inputs, vectors: Array) -> _HeadScorer:
     head.load_state_dict({name: tensor(value.copy()) for name, value in weights.items()}, assign=True)
-    return _Scores(head, inputs, vectors)
+    return _HeadScorer(head, inputs, vectors)
 
 
 class _Inputs:

@@ -6,7 +6,7 @@ from pathlib import Path
 import torch
 
 from kgplatform.corpus.records import TypedRelation
-from kgplatform.links.settings import LinkSettings
+from kgplatform.links.settings import TRIPLE_MODELS, LinkSettings
 from kgplatform.models.links.calibration import Calibration
 from kgplatform.models.links.contextual import Contextual
 from kgplatform.models.links.dataset import Dataset
@@ -53,7 +53,7 @@ class Saved:
         settings = self.settings
         torch.manual_seed(settings.seed)
         model: Predictor
-        if self.model in ("conve", "tucker"):
+        if self.model in TRIPLE_MODELS:
             known = state["known"].numpy() if state else None
             model = Embeddings(ConvE if self.model == "conve" else TuckER, dataset, settings, known)
         else:

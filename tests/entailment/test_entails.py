@@ -4,12 +4,12 @@ import pytest
 import torch
 
 from kgplatform import InputError, Platform, Progress
-from kgplatform.entailment.records import Claim, Question, question_of
-from kgplatform.loaders.entailments import parse_claim
+from kgplatform.entailment.records import Implication, Worded, implication_of
+from kgplatform.loaders.entailments import parse_triple
 from kgplatform.loaders.thesaurus import load_thesaurus
 from kgplatform.models.devices import device
 from kgplatform.models.entailment.judge import Judge
-from kgplatform.models.entailment.rescoring import Reader
+from kgplatform.models.entailment.rescoring import RelationJudge
 from kgplatform.models.entailment.wording import Wording
 from kgplatform.models.pretrained import load_pretrained
 from kgplatform.runtime.errors import DownloadError
@@ -61,17 +61,17 @@ def test_a_model_without_nli_labels_is_refused():
     ],
 )
 def test_which_entailments_are_accepted(nli, wording, premise, hypothesis, turned, accepted):
-    question = Question(premise, hypothesis, turned, ("organization", "organization"))
-    assert bool(Reader(nli, wording).accepted([question])) == accepted
+    question = Implication(premise, hypothesis, turned, ("organization", "organization"))
+    assert bool(RelationJudge(nli, wording).accepted([question])) == accepted
 
 
 def test_the_features_of_wording(wording):
-    down, up = (wording.features(Question(*pair, False)) for pair in (("murder", "kill"), ("kill", "murder")))
+    down, up = (wording.features(Implication(*pair, False)) for pair in (("murder", "kill"), ("kill", "murder")))
     assert (down.hypernym > 0.5, up.hypernym) == (True, 0)
     assert down.commoner == -up.commoner > 0
-    assert wording.features(Question("be murdered in", "be killed in", False)).hypernym == down.hypernym
-    assert wording.features(Question("compose", "be composer of", False)).same_words
-    marked = [wording.features(Question(text, "buy", False))[-3:] for text in ("may buy", "begin to buy", "not buy")]
+    assert wording.features(Implication("be murdered in", "be killed in", False)).hypernym == down.hypernym
+    assert wording.features(Implication("compose", "be composer of", False)).same_words
+    marked = [wording.features(Implication(text, "buy", False))[-3:] for text in ("may buy", "begin to buy", "not buy")]
     assert marked == [(1, 0, 0), (0, 1, 0), (0, 0, 1)]
 
 
@@ -85,13 +85,13 @@ def test_the_features_of_wording(wording):
     ],
 )
 def test_a_claim_may_have_commas(lexicon, text, claim):
-    assert parse_claim(text, lexicon, "here") == claim
+    assert parse_triple(text, lexicon, "here") == claim
 
 
 def test_voice_and_order_combine(lexicon):
-    premise = Claim("The cities", "were bought by", "Apple")
-    assert question_of(premise, Claim("apple", "owns", "a city"), lexicon) == ("buy", "own", False, None)
-    assert question_of(premise, Claim("a city", "owns", "Apple"), lexicon) == ("buy", "own", True, None)
+    premise = Worded("The cities", "were bought by", "Apple")
+    assert implication_of(premise, Worded("apple", "owns", "a city"), lexicon) == ("buy", "own", False, None)
+    assert implication_of(premise, Worded("a city", "owns", "Apple"), lexicon) == ("buy", "own", True, None)
 
 
 CASES = [

@@ -5,7 +5,7 @@ import pytest
 
 from kgplatform import Progress
 from kgplatform.entailment import curves
-from kgplatform.entailment.records import Claim, Parse
+from kgplatform.entailment.records import ParsedTriple, Worded
 from kgplatform.entailment.rules import Rules
 from kgplatform.loaders.entailments import labelled_files, read_labelled
 from kgplatform.loaders.files import Source
@@ -79,7 +79,7 @@ def rules():
     ],
 )
 def test_the_lemma_baseline(rules, premise, hypothesis, expected):
-    assert rules.verdict(tuple(Claim(*side.split(",")) for side in (premise, hypothesis)), None, None) == expected
+    assert rules.verdict(tuple(Worded(*side.split(",")) for side in (premise, hypothesis)), None, None) == expected
 
 
 @pytest.mark.parametrize(
@@ -93,9 +93,9 @@ def test_the_lemma_baseline(rules, premise, hypothesis, expected):
     ],
 )
 def test_the_rules_on_parses(rules, hypothesis, arguments, expected):
-    claims, types = (Claim("a", "eats", "b"), Claim("a", "sees", "b")), ("person", "person")
-    premise = Parse("(love.1,love.2)", ("a", "b"), types)
-    assert rules.verdict(claims, premise, Parse(hypothesis, tuple(arguments), types)) == expected
+    claims, types = (Worded("a", "eats", "b"), Worded("a", "sees", "b")), ("person", "person")
+    premise = ParsedTriple("(love.1,love.2)", ("a", "b"), types)
+    assert rules.verdict(claims, premise, ParsedTriple(hypothesis, tuple(arguments), types)) == expected
 
 
 def test_each_data_set_is_read_in_its_own_order(lexicon):

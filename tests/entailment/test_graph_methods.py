@@ -13,7 +13,7 @@ from scipy import sparse
 from scipy.special import expit
 
 from kgplatform.corpus.records import TypedRelation
-from kgplatform.entailment.records import Entailment, Question
+from kgplatform.entailment.records import Entailment, Implication
 from kgplatform.links.settings import LinkSettings
 from kgplatform.models.entailment import chain, constraints, matrices, walks
 from kgplatform.models.entailment.chain import markov_chain
@@ -206,7 +206,7 @@ def test_soft_constraints_by_hand(monkeypatch):
     typed = [TypedRelation(i, *row) for i, row in enumerate(product("pq", "x", "yz"))]
     local = Graph.of_edges(Labels(typed), [Entailment(0, 2, False, 0.6)])
     found = soft_constraints(local, Penalties(0.01, 1.5, 0.3)).support(
-        [Question("p", "q", False, ("x", t)) for t in "yz"]
+        [Implication("p", "q", False, ("x", t)) for t in "yz"]
     )
     assert found.typed == pytest.approx([(0.6 - 0.01) / 1.76, (0.76 * 0.6 - 0.01) / 1.76])
 
@@ -321,7 +321,7 @@ def test_the_back_off_is_the_mean_over_ordered_type_pairs_that_have_both():
     edges = [Entailment(0, 1, False, 0.9), Entailment(2, 3, False, 0.3), Entailment(4, 5, True, 0.6)]
     graph = Graph.of_edges(Labels(TypedRelation(i, *row) for i, row in enumerate(typed)), edges)
     asked = [("q", False, "xy"), ("q", False, "xz"), ("q", True, "xz"), ("r", False, "xy")]
-    support = graph.support([Question("p", text, turned, tuple(types)) for text, turned, types in asked])
+    support = graph.support([Implication("p", text, turned, tuple(types)) for text, turned, types in asked])
     assert support.typed == pytest.approx([0.9, 0, 0.6, 0])
     assert support.untyped == pytest.approx([1.5 / 3, 1.5 / 3, 0.6 / 3, 0])
     assert support.covered.tolist() == [True, True, True, False]

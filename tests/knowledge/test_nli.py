@@ -7,17 +7,16 @@ import pytest
 import torch
 from torch.nn import functional
 
-from kgplatform import InputError, NotTrainedError, Platform, Reading, Skipped
+from kgplatform import InputError, Marked, NotTrainedError, Platform, Skipped
 from kgplatform.demo import teach
 from kgplatform.knowledge.metrics import moves, paired_change, scores
 from kgplatform.knowledge.records import LABELS, Fact
-from kgplatform.knowledge.settings import NliSettings, Selection, nli_settings
+from kgplatform.knowledge.settings import KnowledgeChoice, NliSettings, nli_settings
 from kgplatform.loaders.files import sources
 from kgplatform.loaders.nli import read_labelled
 from kgplatform.models.devices import has_bf16
 from kgplatform.models.knowledge.checkpoint import Checkpoint
 from kgplatform.models.knowledge.ernie import Ernie, Mark
-from kgplatform.models.knowledge.ernie import Reading as Marked
 from kgplatform.models.knowledge.fusion import WIDTH, Entities, KnowledgeLayer
 from kgplatform.models.pretrained import load_pretrained
 from kgplatform.runtime.settings import DEFAULT_NLI
@@ -107,10 +106,12 @@ def test_setups_choose_and_thin_the_knowledge():
         Fact("a", "Antonym", "b", "wordnet", "neg"),
         Fact("a", "IsA", "b", "wordnet", "pos"),
     }
-    sizes = {setup: len(Selection(setup).for_training(facts)) for setup in ("all", "PC", "PC&Bal", "PCW", "PCW&Bal")}
+    sizes = {
+        setup: len(KnowledgeChoice(setup).for_training(facts)) for setup in ("all", "PC", "PC&Bal", "PCW", "PCW&Bal")
+    }
     assert sizes == {"all": 11, "PC": 9, "PC&Bal": 2, "PCW": 10, "PCW&Bal": 4}
-    assert Selection("PC", 0.25).for_training(facts) < Selection("PC", 0.5).for_training(facts)
-    assert len(Selection(relations="antonym, hypernym").for_training(facts)) == 3
+    assert KnowledgeChoice("PC", 0.25).for_training(facts) < KnowledgeChoice("PC", 0.5).for_training(facts)
+    assert len(KnowledgeChoice(relations="antonym, hypernym").for_training(facts)) == 3
 
 
 def test_scores_by_hand():
@@ -150,7 +151,7 @@ def test_seeds_that_disagree_widen_the_interval():
     ],
 )
 def test_every_layout_is_read(name, pairs):
-    with sources([shared_data(f"mnli/layouts/{name}")], Reading(), skipped := Skipped()) as [file]:
+    with sources([shared_data(f"mnli/layouts/{name}")], Marked(), skipped := Skipped()) as [file]:
         rows = list(read_labelled(file, None))
     assert len(rows) + skipped.total() == pairs
     assert {label for _, label in rows} <= set(LABELS)

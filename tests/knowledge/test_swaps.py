@@ -10,7 +10,7 @@ from kgplatform.models.knowledge.examples import Maker, project
 from kgplatform.models.knowledge.monotonicity import DOWN, NEITHER, UP, direction
 from kgplatform.models.knowledge.swaps import Swap, respell
 from kgplatform.models.knowledge.taxonomy import Taxonomy
-from kgplatform.models.knowledge.terms import Found, Link, Spotter
+from kgplatform.models.knowledge.terms import Bridge, Found, Spotter
 from kgplatform.models.knowledge.trust import DOUBTFUL, HINT, SURE, TAUGHT, share, trust_beside
 
 
@@ -26,7 +26,7 @@ def fact(head, relation, tail, source="user", sense=None):
 def respelled(spotter, premise, hypothesis, *facts):
     texts = [spotter.read(premise), spotter.read(hypothesis)]
     spotter.mark(texts, {end for row in facts for end in (row.head, row.tail)})
-    links = [Link(row, forward) for row in facts for forward in (True, False)]
+    links = [Bridge(row, forward) for row in facts for forward in (True, False)]
     links = [link for link in links if all(c in text.terms for c, text in zip(link.concepts, texts, strict=True))]
     return respell(Found(*texts, links), spotter)
 
@@ -175,7 +175,7 @@ def test_wordnet_overrules_a_checkpoint_only_where_that_fails():
     ],
 )
 def test_natural_logic(relation, forward, directions, same, expected):
-    assert project(same, Swap(Link(fact("a", relation, "b"), forward), (0, 0), directions)) == expected
+    assert project(same, Swap(Bridge(fact("a", relation, "b"), forward), (0, 0), directions)) == expected
 
 
 def test_made_examples_are_seeded_and_have_every_label(spotter):

@@ -12,7 +12,7 @@ from huggingface_hub import constants
 from safetensors.torch import load_file, save_file
 
 from kgplatform import DownloadError, KgpWarning, Platform
-from kgplatform.links import training as train_links
+from kgplatform.links import training
 from kgplatform.models import pretrained
 from kgplatform.models.devices import device
 from kgplatform.models.entailment.judge import Judge
@@ -80,7 +80,7 @@ def test_a_scorer_reaches_a_worker_with_no_tensor_that_lives_on_a_device(built):
         def persistent_id(self, value):
             places.update([value.device.type] if isinstance(value, torch.Tensor) else [])
 
-    _, dataset, model = train_links.load(built._context, current_run(built._context.store, "links", "cooce"))
+    _, dataset, model = training.load(built._context, current_run(built._context.store, "links", "cooce"))
     graph, examples = next(dataset.by_graph(np.arange(20)))
     scorer, places = model.scorer(examples, dataset.rich), set()
     Watching(sent := io.BytesIO()).dump(scorer)

@@ -11,14 +11,14 @@ import psutil
 import pytest
 
 from kgplatform import DownloadError, Platform, Progress, StoreError
-from kgplatform.cypher import statements
+from kgplatform.cypher import TOPICS, statements
 from kgplatform.loaders.download import download
 from kgplatform.runtime.home import Home
 from kgplatform.store import configuration
 from kgplatform.store.connection import Address
 from kgplatform.store.server import LocalServer
 
-from ..conftest import KGP, ROOT, invoke, run_kgp
+from ..conftest import KGP, invoke, run_kgp
 
 
 @contextmanager
@@ -223,7 +223,7 @@ def test_every_statement_has_a_plan_that_scans_no_edges(built):
     """But for those that read all edges of a type."""
     scanning = set()
     with built._context.store._driver.session() as session:
-        for topic in {path.stem for path in (ROOT / "cypher").glob("*.cypher")} - {"schema"}:
+        for topic in TOPICS.keys() - {"schema"}:
             for name, text in statements(topic).items():
                 if not text.startswith("SHOW DATABASE") and any(
                     re.search(r"Relationships?(Type|Index)?Scan", step) for step in plan_of(session, text)
@@ -242,7 +242,7 @@ def test_no_look_up_scans_while_the_statistics_lag_behind_a_first_load(tmp_path,
     rows = "".join(f"Name {i},relation {i % 50},Name {i // 2}\n" for i in range(1, 500))
     (tmp_path / "a.csv").write_text(f"head,relation,tail\n{rows}")
     (tmp_path / "b.csv").write_text("head,relation,tail\n" + re.sub(r"relation \d+", "IsA", rows))
-    topics = {path.stem for path in (ROOT / "cypher").glob("*.cypher")} - {"schema", "saved"}
+    topics = TOPICS.keys() - {"schema", "saved"}
     texts = {f"{topic}.{name}": text for topic in topics for name, text in statements(topic).items()}
     with Platform(tmp_path / "home") as platform:
         try:
