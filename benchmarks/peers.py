@@ -1,13 +1,16 @@
 """The peers and baselines of `suite.py`. Each takes a platform and the inputs, and returns its seconds.
 
-A peer has its own defaults and our model. One that would take many minutes is timed on a sample and extrapolated, and
-one that writes to the store takes its rows out again.
+A peer has our model, all the cores, and the same input and work. One that would take many minutes is timed on a sample
+and extrapolated, and one that writes to the store takes its rows out again.
 """
 
 import csv
 import json
+import os
+import subprocess
 import sys
 import time
+from collections import Counter
 from contextlib import contextmanager
 from functools import cache, wraps
 
@@ -16,13 +19,15 @@ import graphs
 import numpy as np
 import pandas as pd
 import writing
-from measure import cost_of
+from loky import cpu_count
 
 from kgplatform import Progress
 from kgplatform.knowledge.train_knowledge import sample_facts
 from kgplatform.links.settings import link_settings
 from kgplatform.links.training import learnable
 from kgplatform.loaders.resources import spacy_pipeline
+from kgplatform.models.corpus.prose import paragraphs
+from kgplatform.models.devices import has_bf16
 from kgplatform.models.links.dataset import DEV, TRAIN
 from kgplatform.runtime.settings import CAREFUL_NLI, DEFAULT_NLI
 from kgplatform.runtime.streams import batches
@@ -44,23 +49,34 @@ MERGE (head:Concept {text: row[0]}) MERGE (tail:Concept {text: row[2]})
 MERGE (head)-[e:RELATED {source: 'conceptnet', relation: row[1]}]->(tail) SET e.weight = row[3]
 """
 SPACY = """
-import json, sys
+import sys
 sys.modules["torch"] = None
 import spacy
-texts = (json.loads(line)["text"] for line in open(sys.argv[2]))
-parts = (part for text in texts for part in text.split("\\n\\n") if part.strip())
-for _ in spacy.load(sys.argv[1]).pipe(parts, batch_size=128):
+from thinc.api import NumpyOps, set_current_ops
+set_current_ops(NumpyOps(use_blis=False))
+nlp = spacy.load(sys.argv[1], exclude=["attribute_ruler", "lemmatizer", "senter"])
+for _ in nlp.pipe(open(sys.argv[2]).read().splitlines(), batch_size=48):
     pass
 """
 
 
 def spacy_pipe(_, path):
-    """Parsing alone, with no triples and no database. Like our parsers it is a process of its own, without torch."""
-    return cost_of([sys.executable, "-c", SPACY, spacy_pipeline("en_core_web_sm", Progress()), path]).seconds
+    """The parse alone, set up as ours is: our paragraphs and components, in a one-thread process for each core."""
+    texts = (json.loads(line)["text"] for line in path.read_text().splitlines())
+    prose, cores = sorted({part for text in texts for part in paragraphs(text, Counter())}, key=len), cpu_count()
+    shares = [path.with_suffix(f".{core}") for core in range(cores)]
+    for core, share in enumerate(shares):
+        share.write_text("\n".join(prose[core::cores]))
+    command = [sys.executable, "-c", SPACY, spacy_pipeline("en_core_web_sm", Progress())]
+    one_thread = os.environ | dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"], "1")
+    started = time.perf_counter()
+    failures = [process.wait() for process in [subprocess.Popen([*command, share], env=one_thread) for share in shares]]
+    assert not any(failures)
+    return time.perf_counter() - started
 
 
 def merge_recipe(platform, inputs):
-    seconds = writing.usual(platform, inputs.parts)
+    seconds = timed(pd.read_csv)(inputs.triples) + writing.usual(platform, inputs.parts)
     platform.query(
         "MATCH (n) WHERE n.id IS :: STRING NOT NULL AND NOT n:Run AND n.digest IS NULL DETACH DELETE n", write=True
     )
@@ -100,7 +116,7 @@ def pykeen(name):
 
 @timed
 def pykeen_transe(platform, inputs):
-    triples = np.array([fact[:3] for fact in sample_facts(platform._context, inputs.rows, 0)])
+    triples = np.array([fact.triple for fact in sample_facts(platform._context, inputs.rows, 0)])
     held_out = np.arange(len(triples)) % 20 == 0
     _pipeline("TransE", triples[~held_out], triples[held_out], inputs.folder, 100, 10)
 
@@ -165,7 +181,7 @@ def driver_and_networkx(platform, inputs):
 def loaded(model):
     from sentence_transformers import CrossEncoder
 
-    return CrossEncoder(model)
+    return CrossEncoder(model, model_kwargs={"dtype": "bfloat16" if has_bf16() else "float32"})
 
 
 def _classify(model, pairs):

@@ -28,9 +28,8 @@ def main(home):
         ("a parser's start", "without", PARSE, []),
         ("kgp nli", "as_short_program", KGP, ["--home", home, "nli", "A.", "B.", "--checkpoint", DEFAULT_NLI]),
     ):
-        print(
-            f"{what}: {median(code, *words):.2f} s, and {median(PLAIN.format(measure) + code, *words):.2f} s with no `{measure}`"
-        )
+        ours, plain = median(code, *words), median(PLAIN.format(measure) + code, *words)
+        print(f"{what}: {ours:.2f} s, and {plain:.2f} s with no `{measure}`")
 
 
 if __name__ == "__main__":

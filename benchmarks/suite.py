@@ -12,7 +12,9 @@ A peer that is not installed (`pip install sentence-transformers pykeen`) is lef
 """
 
 import json
+import shutil
 import sys
+import warnings
 from collections.abc import Callable
 from contextlib import chdir, suppress
 from importlib import import_module
@@ -28,6 +30,7 @@ from measure import KGP, cost_of, scratch_platform
 from public_knowledge import ppdb_rule, write_conceptnet
 from xopen import xopen
 
+from kgplatform.runtime.errors import KgpWarning
 from kgplatform.runtime.settings import CAREFUL_NLI, DEFAULT_NLI
 
 EXAMPLES = Path(__file__).resolve().parent.parent / "examples" / "news.jsonl"
@@ -37,6 +40,7 @@ class Feature(NamedTuple):
     command: str  # in which {name} is one of the inputs
     call: Callable
     peer: Callable | None = None
+    cold: bool = False  # whether the cached vectors are deleted first, since the peer has to encode
 
 
 def trains(model, *flags, **settings):
@@ -49,7 +53,10 @@ FEATURES = [
     Feature("ingest text {news}", lambda p, i: p.ingest_text(i.news), lambda p, i: peers.spacy_pipe(p, i.news)),
     Feature(*trains("conve", "--epochs 1", epochs=1), peers.pykeen("ConvE")),
     Feature(*trains("tucker", "--epochs 1", epochs=1), peers.pykeen("TuckER")),
-    Feature(*trains("cooce", "--fine-tune --epochs 1", fine_tune=True, epochs=1), peers.plain_fine_tuning),
+    Feature(
+        *trains("cooce", "--fine-tune --epochs 1 --set tuned_layers=0", fine_tune=True, epochs=1, tuned_layers=0),
+        peers.plain_fine_tuning,
+    ),
     Feature(*trains("cooce")),
     Feature(*trains("default")),
     Feature("eval links", lambda p, i: p.evaluate_links()),
@@ -58,6 +65,7 @@ FEATURES = [
         "graphs build --local --nli-budget 0",
         lambda p, i: p.build_graphs(scope="local", nli_budget=0),
         peers.plain_aug_mc,
+        cold=True,
     ),
     Feature("export sim cli --scores local", lambda p, i: p.export_sim("api", scores="local")),
     Feature("ingest graph cli", lambda p, i: p.ingest_graph("api")),
@@ -92,6 +100,7 @@ FEATURES = [
     Feature("ingest triples {triples}", lambda p, i: p.ingest_triples(i.triples), peers.merge_recipe),
     Feature("predict --touched", lambda p, i: p.predict(touched=True)),
     Feature("remove {triples}", lambda p, i: p.remove(str(i.triples))),
+    Feature("db compact", lambda p, i: p.compact()),
     Feature("db backup cli.zip", lambda p, i: p.backup("api.zip")),
     Feature("db restore cli.zip --replace", lambda p, i: p.restore("api.zip", replace=True)),
 ]
@@ -148,6 +157,7 @@ def inputs_of(data, size, folder):
 
 
 def main(data, small):
+    warnings.simplefilter("ignore", KgpWarning)
     for name in ("spacy", "transformers.models.auto.modeling_auto", "sentence_transformers", "pykeen.pipeline"):
         with suppress(ImportError):
             import_module(name)
@@ -162,7 +172,9 @@ def main(data, small):
             inputs = inputs_of(data, size, api.home)
             for platform in (cli, api):
                 platform.start()
-            for command, call, peer in FEATURES:
+            for command, call, peer, cold in FEATURES:
+                for platform in (cli, api) if cold else ():
+                    shutil.rmtree(platform.home / "cache")
                 ours, compared = peers.timed(call)(api, inputs), " | "
                 with suppress(ImportError):
                     compared = f"{(theirs := peer(cli, inputs)):.2f} | {theirs / ours:.1f}x" if peer else compared

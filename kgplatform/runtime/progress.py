@@ -1,8 +1,9 @@
 """How jobs tell their caller what they are doing."""
 
+import contextlib
+import os
 import warnings
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
 from pathlib import Path
 
 from kgplatform.runtime.errors import KgpWarning
@@ -10,7 +11,12 @@ from kgplatform.runtime.reading import Skipped
 
 type Advance = Callable[[int], None]
 
-_OURS = (str(Path(__file__).parent.parent),)
+# A warning names the caller's line. In a clone, loaders/ lies beside the package and not in it.
+_PACKAGE = Path(__file__).parent.parent
+_OURS = (
+    *(f"{folder}{os.sep}" for folder in (_PACKAGE, _PACKAGE.parent / "loaders", _PACKAGE.parent / "models")),
+    contextlib.__file__.removesuffix(".py"),
+)
 
 
 class Progress:
@@ -28,7 +34,7 @@ class Progress:
         for line in skipped.lines():
             self.warn(f"Skipped {line}")
 
-    @contextmanager
+    @contextlib.contextmanager
     def step(self, description: str, total: int | None = None, unit: str = "") -> Iterator[Advance]:
         """One stretch of work. Yields a function that takes the number of units just done."""
         yield lambda units: None

@@ -3,22 +3,37 @@
 docs/architecture.md has the time that each saves, and `benchmarks/startup.py` measures it.
 """
 
+import atexit
 import gc
+import os
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from typing import Any
 
 _OBJECTS = 50_000
 
 
 @contextmanager
 def as_short_program() -> Iterator[None]:
-    """Importing torch makes a million objects and no garbage, so search them seldom, and not at all at the exit."""
+    """Importing torch makes a million objects and no garbage: search them seldom, and do not take them apart.
+
+    The process ends after every exit handler has run. `gc.freeze` saves as much, but Triton then reports leaks.
+    """
+
+    def leave() -> None:
+        with suppress(OSError):
+            sys.stdout.flush()
+        os._exit(status)
+
+    status: Any = 1
     gc.set_threshold(_OBJECTS)
+    atexit.register(leave)  # before the libraries register theirs, so it runs last
     try:
         yield
-    finally:
-        gc.freeze()
+    except SystemExit as end:
+        status = end.code
+        raise
 
 
 def settle_down() -> None:

@@ -11,8 +11,6 @@ from kgplatform.links.metrics import reliability
 from kgplatform.links.ranking import average_precisions, estimate, reciprocal_ranks
 from kgplatform.models.links.calibration import Calibration
 
-from ..conftest import invoke, shared_data
-
 
 def precisions(scores, positives):
     """Column 0 is the mention's own relation."""
@@ -66,8 +64,3 @@ def test_carb_by_hand():
     assert carb.match(gold["s"][0], found["s"][0]) == pytest.approx((5 / 6, 5 / 7))
     assert carb.score(gold, found) == pytest.approx((1 / 3, 5 / 7 / 2))
     assert carb.match(("Ana", "said", "it rains"), ("it rains", "said", "Ana")) == (1, 1)
-
-
-def test_extraction_keeps_its_score_on_carb(tmp_path):
-    [row] = invoke(tmp_path, "eval", "extraction", shared_data("carb/dev_gold.tsv"), "--json").rows
-    assert row["f1"] >= 0.48

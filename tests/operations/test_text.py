@@ -112,7 +112,7 @@ def test_in_a_page(tmp_path):
     names = [name for name in NAMES if name.isprintable()]
     plot = Plot(names[2], "x", "y", dict.fromkeys(["$\\x$", "_<b>"], ([0, 1], [1, 0])))
     report = Report(names[2], [], [Table(names[2], names, [names]), *names, Table(None, ["a"], [[LONG[0]]]), plot])
-    save_page(report, {names[2]: names[2]}, tmp_path / "a.html")
+    save_page(report, {names[2]: names[2]}, tmp_path / "a.html", overwrite=False)
     Page().feed((tmp_path / "a.html").read_text())
     assert all(texts.count(name) >= 3 for name in names)
     assert LONG[0] in texts

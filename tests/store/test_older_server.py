@@ -20,6 +20,7 @@ def older(tmp_path):
     with pytest.MonkeyPatch.context() as patch:
         for module in (jars, server):
             patch.setattr(module, "VERSION", OLDER)
+        patch.delenv("JDK_JAVA_OPTIONS")
         patch.setattr(jars, "MANIFEST", STORED.with_name(f"jars-{OLDER}.txt"))
         patch.setattr(server, "_MAIN", "org.neo4j.server.CommunityEntryPoint")
         known = {k: v for k, v in configuration._SETTINGS.items() if not any(word in k for word in NEWER_SETTINGS)}

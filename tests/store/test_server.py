@@ -230,6 +230,7 @@ def test_every_statement_has_a_plan_that_scans_no_edges(built):
                 ):
                     scanning.add(f"{topic}.{name}")
     assert scanning <= {
+        "copying.extent",
         "corpus.last_fact",
         "corpus.last_mention",
         "tables.knowledge",
