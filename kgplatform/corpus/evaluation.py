@@ -1,5 +1,6 @@
 """Scoring extraction against labelled sentences."""
 
+from collections import defaultdict
 from dataclasses import dataclass
 
 from kgplatform.corpus import carb
@@ -20,19 +21,18 @@ class ExtractionScores:
     precision: float
     recall: float
     f1: float
+    stored_f1: float  # of those that an ingest would store, which have no unresolved pronoun
 
 
 def evaluate_extraction(context: Context, gold: Place, pipeline: str = DEFAULT_PIPELINE) -> ExtractionScores:
     """Score the phrases that `extract` prints against a file in CaRB's format. Each sentence is a document."""
     with sources([gold], Reading(format="csv"), Skipped(), context.progress) as files:
         wanted = {sentence: tuples for file in files for sentence, tuples in read_gold(file).items()}
-    found: dict[str, list[carb.Phrases]] = {}
+    phrases, stored = defaultdict(list), defaultdict(list)
     with context.progress.step("Extracting", sum(map(len, wanted)), "characters") as advance:
         for triple in triples_of(context, (Document(text, text) for text in wanted), pipeline, Skipped(), advance):
-            found.setdefault(triple.document, []).append(
-                (triple.subject_phrase, triple.relation_phrase, triple.object_phrase)
-            )
-    scores = carb.score(wanted, found)
-    return ExtractionScores(
-        len(wanted), sum(map(len, wanted.values())), sum(map(len, found.values())), *scores, scores.f1
-    )
+            phrases[triple.document].append((triple.subject_phrase, triple.relation_phrase, triple.object_phrase))
+            if not triple.unresolved:
+                stored[triple.document].append(phrases[triple.document][-1])
+    scores, counts = carb.score(wanted, phrases), (sum(map(len, some.values())) for some in (wanted, phrases))
+    return ExtractionScores(len(wanted), *counts, *scores, scores.f1, carb.score(wanted, stored).f1)

@@ -7,7 +7,7 @@ import pytest
 import torch
 from torch.nn import functional
 
-from kgplatform import InputError, Marked, NotTrainedError, Platform, Skipped
+from kgplatform import InputError, NotTrainedError, Platform, Reading, Skipped
 from kgplatform.demo import teach
 from kgplatform.knowledge.metrics import moves, paired_change, scores
 from kgplatform.knowledge.records import LABELS, Fact
@@ -16,7 +16,7 @@ from kgplatform.loaders.files import sources
 from kgplatform.loaders.nli import read_labelled
 from kgplatform.models.devices import has_bf16
 from kgplatform.models.knowledge.checkpoint import Checkpoint
-from kgplatform.models.knowledge.ernie import Ernie, Mark
+from kgplatform.models.knowledge.ernie import Ernie, Mark, Marked
 from kgplatform.models.knowledge.fusion import WIDTH, Entities, KnowledgeLayer
 from kgplatform.models.pretrained import load_pretrained
 from kgplatform.runtime.settings import DEFAULT_NLI
@@ -151,7 +151,7 @@ def test_seeds_that_disagree_widen_the_interval():
     ],
 )
 def test_every_layout_is_read(name, pairs):
-    with sources([shared_data(f"mnli/layouts/{name}")], Marked(), skipped := Skipped()) as [file]:
+    with sources([shared_data(f"mnli/layouts/{name}")], Reading(), skipped := Skipped()) as [file]:
         rows = list(read_labelled(file, None))
     assert len(rows) + skipped.total() == pairs
     assert {label for _, label in rows} <= set(LABELS)
