@@ -51,7 +51,7 @@ def test_each_method_is_its_subjects_function_with_one_signature(tmp_path):
         method = getattr(platform, name)
         assert (method.__name__, method.__func__, bool(method.__doc__)) == (name, getattr(Platform, name), True)
         assert "context" not in inspect.signature(method).parameters
-    documented = set(re.findall(r"`(\w+)", "".join(page.read_text() for page in (ROOT / "docs").glob("*.md"))))
+    documented = set(re.findall(r"[`(.](\w+)[`(]", "".join(page.read_text() for page in (ROOT / "docs").glob("*.md"))))
     assert set(names) - documented == set()
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 import pyarrow
@@ -23,9 +23,6 @@ from kgplatform.runtime.memory import rare_collection
 from kgplatform.runtime.reading import Place
 from kgplatform.store import tables
 from kgplatform.store.runs import current_run
-
-if TYPE_CHECKING:
-    pass
 
 _SUFFIXES = (".parquet", ".csv", ".tsv", ".jsonl")
 

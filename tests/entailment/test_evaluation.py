@@ -79,7 +79,7 @@ def rules():
     ],
 )
 def test_the_lemma_baseline(rules, premise, hypothesis, expected):
-    assert rules.verdict(tuple(Worded(*side.split(",")) for side in (premise, hypothesis)), None, None) == expected
+    assert rules.decide(tuple(Worded(*side.split(",")) for side in (premise, hypothesis)), None, None) == expected
 
 
 @pytest.mark.parametrize(
@@ -95,7 +95,7 @@ def test_the_lemma_baseline(rules, premise, hypothesis, expected):
 def test_the_rules_on_parses(rules, hypothesis, arguments, expected):
     claims, types = (Worded("a", "eats", "b"), Worded("a", "sees", "b")), ("person", "person")
     premise = ParsedTriple("(love.1,love.2)", ("a", "b"), types)
-    assert rules.verdict(claims, premise, ParsedTriple(hypothesis, tuple(arguments), types)) == expected
+    assert rules.decide(claims, premise, ParsedTriple(hypothesis, tuple(arguments), types)) == expected
 
 
 def test_each_data_set_is_read_in_its_own_order(lexicon):

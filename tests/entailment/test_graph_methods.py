@@ -258,11 +258,15 @@ def test_soft_constraints_equal_a_literal_version(seed, released, monkeypatch):
 
 def test_soft_transitivity_by_hand(monkeypatch):
     monkeypatch.setattr("kgplatform.models.entailment.transitivity._EPOCHS", 1)
-    scores = {("a", "b", True): 0.9, ("b", "c", True): 0.8, ("a", "c", False): 0.3, ("a", "c", True): 0.1}
+
+    def edge(ends, turned=False):
+        return Implication(*ends, turned, ("thing", "thing"))
+
+    scores = {edge("ab", True): 0.9, edge("bc", True): 0.8, edge("ac"): 0.3, edge("ac", True): 0.1}
     assert list(soft_transitivity(scores, 0.75).values()) == pytest.approx(
         [0.9 + 0.05 * 0.8 * math.log(0.3), 0.8 + 0.05 * 0.9 * math.log(0.3), 0.3 + 0.05 * 0.72 / 0.3, 0.1]
     )
-    for unbroken in ({**scores, ("a", "c", False): 0.73}, {("a", "b", False): 0.9, ("b", "c", False): 0.9}):
+    for unbroken in ({**scores, edge("ac"): 0.73}, {edge("ab"): 0.9, edge("bc"): 0.9}):
         assert soft_transitivity(unbroken, 0.75) == unbroken
 
 

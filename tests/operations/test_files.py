@@ -31,7 +31,7 @@ def test_a_private_file_is_never_open_to_others_and_one_that_appears_meanwhile_s
 
 
 def test_what_a_killed_writer_left_goes_at_the_next_write(tmp_path):
-    killed = "import os, pathlib, kgplatform.core.files as f\nwith f.replacing(pathlib.Path('a.csv')): os._exit(0)"
+    killed = "import os, pathlib, kgplatform.runtime.files as f\nwith f.replacing(pathlib.Path('a.csv')): os._exit(0)"
     subprocess.run([sys.executable, "-c", killed], cwd=tmp_path, check=True)
     assert len(list(tmp_path.iterdir())) == 1
     with replacing(tmp_path / "a.csv"):
