@@ -260,7 +260,7 @@ def test_soft_transitivity_by_hand(monkeypatch):
     monkeypatch.setattr("kgplatform.models.entailment.transitivity._EPOCHS", 1)
 
     def edge(ends, turned=False):
-        return Implication(*ends, turned, ("thing", "thing"))
+        return Implication(*ends, turned)
 
     scores = {edge("ab", True): 0.9, edge("bc", True): 0.8, edge("ac"): 0.3, edge("ac", True): 0.1}
     assert list(soft_transitivity(scores, 0.75).values()) == pytest.approx(
