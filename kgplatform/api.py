@@ -36,6 +36,7 @@ if TYPE_CHECKING:
     import kgplatform.corpus.extract
     import kgplatform.corpus.ingest
     import kgplatform.corpus.removal
+    import kgplatform.corpus.reread
     import kgplatform.demo
     import kgplatform.entailment.entails
     import kgplatform.entailment.evaluation
@@ -99,6 +100,7 @@ class Platform:
     ingest_text = _Method(kgplatform.corpus.ingest.ingest_text)
     ingest_triples = _Method(kgplatform.corpus.ingest.ingest_triples)
     remove = _Method(kgplatform.corpus.removal.remove)
+    reread = _Method(kgplatform.corpus.reread.reread)
     extract = _Method(kgplatform.corpus.extract.extract)
     evaluate_extraction = _Method(kgplatform.corpus.evaluation.evaluate_extraction)
 

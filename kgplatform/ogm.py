@@ -25,6 +25,7 @@ class Sentence(Model):  # type: ignore[misc]
     text = Property()
     documents = RelatedFrom("Document", "CONTAINS")
     relations = RelatedTo("Relation", "MENTIONS")
+    entities = RelatedTo("Entity", "NAMES")
 
 
 class Relation(Model):  # type: ignore[misc]

@@ -15,6 +15,7 @@ from kgplatform.loaders.tables import read_table
 # Three numbers, the year last or of two digits, that are no part of a longer date or of a time
 _NUMBERS = re.compile(r"(?<![\d/.:\-])(\d{1,2})([/.\- ]) ?(\d{1,2})\2 ?(?:\d{2}){1,2}(?![\d:])")
 _UNSEPARATED = re.compile(r"\d{6}\b")  # 010203
+_PERIOD = re.compile(r"(?:([0-9]{1,2}|[A-Za-z]+)[-/., ]+)?([12][0-9]{3})(?:\.0|[-/. ]([0-9]{1,2}|[A-Za-z]+))?")
 _DEFAULTS = (datetime.datetime(2000, 1, 1), datetime.datetime(2004, 3, 3))
 
 
@@ -40,6 +41,12 @@ class Dates:
             reason = "date left out: not a whole date"
         self._source.skipped.add(reason, f"{self._source.place(line)} {text[:40]!r}")
         return None
+
+    def period(self, text: str | None, line: int) -> tuple[datetime.date | None, str | None]:
+        """A date; or the first day of a year or month, and which of the two was given."""
+        if found := text and partial_date(tidy(text)):
+            return found
+        return self.read(text, line), None
 
     def _order(self, match: re.Match[str]) -> str:
         own, told = _shown_order(match), self._source.reading.day_first
@@ -69,6 +76,17 @@ class _Past(parser.parserinfo):
         """A document is not from the future, so a year of two digits is the last such up to next year."""
         latest = datetime.date.today().year + 1
         return year if century_specified or year > 99 else latest - (latest - year) % 100
+
+
+@lru_cache(maxsize=4096)
+def partial_date(text: str) -> tuple[datetime.date, str] | None:
+    """2021, 2021-06, 06/2021 or June 2021."""
+    if not (match := _PERIOD.fullmatch(text)):
+        return None
+    name = match[1] or match[3] or "1"
+    month = int(name) if name.isdigit() else parser.parserinfo().month(name) or 0
+    precision = "month" if match[1] or match[3] else "year"
+    return (datetime.date(int(match[2]), month, 1), precision) if 0 < month < 13 else None
 
 
 def _numbers(text: str) -> re.Match[str] | None:

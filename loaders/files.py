@@ -21,12 +21,14 @@ from kgplatform.runtime.progress import Progress
 from kgplatform.runtime.reading import FORMATS, Reading, Skipped
 
 _SUFFIXES = {
-    **dict.fromkeys(["", ".txt", ".text"], "text"),
+    **dict.fromkeys(["", ".txt", ".text", ".srt", ".vtt"], "text"),
     **dict.fromkeys([".md", ".markdown"], "markdown"),
     **dict.fromkeys([".html", ".htm", ".xhtml"], "html"),
     **dict.fromkeys([".csv", ".tsv", ".tab"], "csv"),
     **dict.fromkeys([".json", ".jsonl", ".ndjson"], "json"),
     **dict.fromkeys([".parquet", ".pq"], "parquet"),
+    **dict.fromkeys([".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"], "excel"),
+    **{".pdf": "pdf", ".docx": "word", ".eml": "mail", ".mbox": "mailbox"},
 }
 STDIN = "standard input"
 NOT_TEXT = "not text in the expected encoding; --encoding names another, such as cp1252 or utf-16"
@@ -44,6 +46,7 @@ class Source:
     skipped: Skipped = field(default_factory=Skipped)
     folder: Path | None = None  # that was given, if the file was found in one
     on_skip: Callable[[int, str], None] | None = None  # is told each skipped line, and why
+    sheet: str | None = None
 
     @property
     def origin(self) -> str:
@@ -62,7 +65,7 @@ class Source:
         raise InputError(f"{self.name}: unknown kind of file. --format names one of {', '.join(FORMATS)}.")
 
     def place(self, line: int) -> str:
-        return f"{self.name}:{line}"
+        return f"{self.name}:{self.sheet}:{line}" if self.sheet else f"{self.name}:{line}"
 
     def skip(self, reason: str, line: int) -> None:
         self.skipped.add(reason, self.place(line))
@@ -131,7 +134,7 @@ def _format_of(path: Path) -> str | None:
 
 def _files_in(folder: Path, reading: Reading, skipped: Skipped) -> Iterator[Path]:
     for path in sorted(folder.rglob("*")):
-        if path.is_file() and not any(part.startswith(".") for part in path.relative_to(folder).parts):
+        if path.is_file() and not any(part.startswith((".", "~$")) for part in path.relative_to(folder).parts):
             if not is_text(str(path)):
                 skipped.add("a file name that is not UTF-8", ascii(str(path)))
             elif reading.format or _format_of(path):

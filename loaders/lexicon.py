@@ -67,9 +67,14 @@ _ABSTRACT = frozenset(
 )
 _PLACES = "country.n.02 american_state.n.01 canadian_province.n.01 national_capital.n.01 continent.n.01".split()
 
+_THWARTING = """prevent.v.01 prevent.v.02 obstruct.v.01 forbid.v.01 reject.v.01 refuse.v.01 refuse.v.02 disapprove.v.02
+    cancel.v.01 revoke.v.02 invalidate.v.01 postpone.v.01 delay.v.01 abandon.v.01 abandon.v.02 discard.v.01 end.v.02
+    discontinue.v.01 oppose.v.01 fight.v.02 undermine.v.01 sabotage.v.01 endanger.v.01 avoid.v.01 destroy.v.02"""
+_UNTRUE = "false.a.01 incorrect.a.01 inaccurate.a.01 untruthful.a.01 dishonest.a.01 unsupported.a.02 false.s.02"
+
 
 def lexicon_file(progress: Progress) -> Path:
-    target = cached("lexicon-2")
+    target = cached("lexicon-3")
     with filling(target) as scratch:
         if scratch:
             data = nltk_data(progress)
@@ -127,5 +132,38 @@ def _compile(data: Path) -> dict[str, Any]:
         ],
         "irregular_verbs": {**irregular["verb"], "does": "do", "goes": "go"},
         "irregular_nouns": {**irregular["noun"], "data": "data", "media": "media", "bases": "base"},
+        **_classes(wordnet),
         "genders": {name: "" if name in men and name in women else "m" if name in men else "f" for name in men | women},
+    }
+
+
+def _classes(wordnet: Any) -> dict[str, Any]:
+    def senses(names: str, pointer: str) -> set[Any]:
+        anchors = [wordnet.synset(name) for name in names.split()]
+        return {*anchors, *(near for anchor in anchors for near in anchor.closure(methodcaller(pointer), 3))}
+
+    def words(some: set[Any], ranks: int) -> set[str]:
+        """Those of which one of the commonest senses is among these."""
+        lemmas = (lemma for sense in some for lemma in sense.lemmas())
+        return {
+            lemma.name().replace("_", " ")
+            for lemma in lemmas
+            if lemma.synset() in wordnet.synsets(lemma.name(), lemma.synset().pos().replace("s", "a"))[:ranks]
+        }
+
+    untrue = words(senses(_UNTRUE, "similar_tos"), 2)
+    homelands: dict[str, str] = {}
+    for word in wordnet.all_lemma_names("a"):
+        for lemma in wordnet.lemmas(word, "a"):
+            for place in lemma.pertainyms() if lemma.name().istitle() else ():
+                if place.synset().instance_hypernyms() and place.synset().lexname() in ("noun.location", "noun.object"):
+                    homelands.setdefault(word.replace("_", " "), place.name().replace("_", " "))
+    return {
+        "homelands": {**homelands, "american": "United States", "british": "United Kingdom"},
+        "roles": sorted(words(set(wordnet.synset("person.n.01").closure(methodcaller("hyponyms"))), 2)),
+        "motion": [
+            verb for verb in wordnet.all_lemma_names("v") if wordnet.synsets(verb, "v")[0].lexname() == "verb.motion"
+        ],
+        "thwarting": sorted(words(senses(_THWARTING, "hyponyms"), 3)),
+        "untrue": sorted(untrue | {word + "ly" for word in untrue}),
     }

@@ -82,6 +82,7 @@ def graph_of(platform):
         "entities": "MATCH (n:Entity) RETURN properties(n)",
         "relations": "MATCH (n:Relation) RETURN properties(n)",
         "mentions": "MATCH (s)-[e:MENTIONS]->(r) RETURN s.id, properties(e), r.id",
+        "names": "MATCH (s)-[e:NAMES]->(n) RETURN s.id, properties(e), n.id",
         "facts": "MATCH (s)-[e:FACT]->(o) RETURN s.id, properties(e), o.id",
     }
     return {

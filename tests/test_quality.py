@@ -8,7 +8,17 @@ from .conftest import invoke, shared_data
 
 def test_extraction_keeps_its_f1_on_carb(tmp_path):
     [row] = invoke(tmp_path, "eval", "extraction", shared_data("carb/dev_gold.tsv"), "--json").rows
-    assert row["f1"] >= 0.48
+    assert row["f1"] >= 0.51
+    assert row["stored_f1"] >= 0.455
+
+
+def test_references_and_factuality_keep_their_scores(tmp_path):
+    [row] = invoke(tmp_path, "eval", "extraction", shared_data("references/dev.jsonl.gz"), "--json").rows
+    assert row["named"] >= 0.58
+    assert row["precision"] >= 0.88
+    [row] = invoke(tmp_path, "eval", "extraction", shared_data("factuality/dev.jsonl.gz"), "--json").rows
+    assert row["stored"] >= 0.26
+    assert row["wrong"] <= 0.13
 
 
 def test_link_predictors_keep_their_map_on_reuters_deals(platform, tmp_path):

@@ -10,6 +10,7 @@ from kgplatform.api import Platform
 from kgplatform.cli import options
 from kgplatform.cli.groups import kgp
 from kgplatform.cli.output import console, plain, print_json, say
+from kgplatform.runtime.settings import MIN_CONFIDENCE
 
 if TYPE_CHECKING:
     from kgplatform.answers.ask import Answer
@@ -31,15 +32,30 @@ _COLOURS = {"stated": "green", "entailed": "cyan", "predicted": "magenta"}
 @click.option(
     "--check/--no-check", default=True, help="Whether the NLI model checks inferred answers against their evidence."
 )
+@click.option(
+    "--min-score",
+    type=click.FloatRange(0, 1),
+    default=MIN_CONFIDENCE,
+    show_default=True,
+    help="The least confidence of a fact that is used; 0 uses all.",
+)
 @options.nli
 @options.with_platform
 def ask(
-    platform: Platform, as_json: bool, subject: str, relation: str, object_: str, limit: int, check: bool, nli: str
+    platform: Platform,
+    as_json: bool,
+    subject: str,
+    relation: str,
+    object_: str,
+    limit: int,
+    check: bool,
+    nli: str,
+    min_score: float,
 ) -> None:
     """Answer a question. One of its three parts may be "?"."""
     if [subject, relation, object_].count("?") > 1:
         raise click.UsageError("At most one of SUBJECT, RELATION and OBJECT may be ?.")
-    answers = platform.ask(subject, relation, object_, limit, nli if check else None)
+    answers = platform.ask(subject, relation, object_, limit, nli if check else None, min_score)
     for note in answers.notes or ([] if answers.rows else ["No answer."]):
         say(note, "yellow", stderr=True)
     if as_json:
@@ -53,7 +69,10 @@ def show_answers(rows: Sequence[Answer], title: str | None = None) -> None:
         say(f"\n{title}", "bold")
     out = console()
     for row in rows:
-        how = row.kind if row.kind == "stated" else f'{row.kind} from "{plain(row.stated)}" ({row.score:.2f})'
+        how = row.kind if row.kind == "stated" else f'{row.kind} from "{plain(row.stated)}"'
+        how += f" ({row.score:.2f})" * (row.kind != "stated" or row.score < 1)
+        date = plain(row.date)[: {"year": 4, "month": 7}.get(row.date_precision or "")]
+        place = plain(row.document) + f", page {row.page}" * bool(row.page)
         triple = Text.assemble((plain(row.subject), "bold"), f" {plain(row.relation)} ", (plain(row.object), "bold"))
-        out.print(triple, Text(f" {how}", _COLOURS[row.kind]), Text(f" {plain(row.date)}"), soft_wrap=True)
-        out.print(Text(f"  {plain(row.evidence)} [{plain(row.document)}]", "dim"), soft_wrap=True)
+        out.print(triple, Text(f" {how}", _COLOURS[row.kind]), Text(f" {date}"), soft_wrap=True)
+        out.print(Text(f"  {plain(row.evidence)} [{place}]", "dim"), soft_wrap=True)

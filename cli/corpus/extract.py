@@ -32,7 +32,10 @@ def extract(platform: Platform, as_json: bool, paths: tuple[str, ...], **setting
             for triple in found:
                 subject, relation, object_ = map(plain, (triple.subject, triple.relation, triple.object))
                 flag = "  unresolved, not stored" if triple.unresolved else ""
-                types = click.style(f"({triple.subject_type}, {triple.object_type}){flag}", dim=True)
+                about = "".join(f"; {plain(part)}" for part in (triple.time, triple.place, triple.amount) if part)
+                types = click.style(
+                    f"({triple.subject_type}, {triple.object_type}) {triple.confidence:.2f}{about}{flag}", dim=True
+                )
                 click.echo(f"  {subject} | {click.style(relation, bold=True)} | {object_}  {types}", sys.stdout)
 
 
@@ -41,6 +44,6 @@ def extract(platform: Platform, as_json: bool, paths: tuple[str, ...], **setting
 @options.pipeline
 @with_report
 def extraction(platform: Platform, gold: Path, pipeline: str) -> Report:
-    """Score extraction against a gold file in CaRB's format."""
+    """Score extraction against a gold file: of triples in CaRB's format, of references, or of factuality."""
     row = as_dict(platform.evaluate_extraction(gold, pipeline))
     return Report("Extraction", [row], [Table(None, list(row), [list(row.values())])])

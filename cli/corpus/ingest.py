@@ -1,4 +1,4 @@
-"""`kgp ingest` and `kgp remove`."""
+"""`kgp ingest`, `kgp reread` and `kgp remove`."""
 
 from typing import TYPE_CHECKING, Any
 
@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 @options.with_reading
 @options.with_platform
 def text(platform: Platform, as_json: bool, paths: tuple[str, ...], **settings: Any) -> None:
-    """Extract triples from text, Markdown, HTML, tables, folders, or - for standard input."""
+    """Extract triples from documents, mail, tables, folders, or - for standard input."""
     _report(platform.ingest_text(*paths, **settings), as_json)
 
 
@@ -48,6 +48,19 @@ def remove(platform: Platform, as_json: bool, ids: tuple[str, ...]) -> None:
         say(f"Documents removed: {len(removed):,}.")
 
 
+@kgp.command()
+@options.with_platform
+def reread(platform: Platform, as_json: bool) -> None:
+    """Extract again from the stored sentences, after an upgrade. It needs no files, and resumes."""
+    found = platform.reread()
+    if as_json:
+        print_json([found])
+    elif found.documents:
+        say(f"Read {found.documents:,} documents again: {found.sentences:,} sentences and {found.mentions:,} mentions.")
+    else:
+        say("Every document is read by this release's rules.")
+
+
 def ingest_row(report: Ingested) -> dict[str, Any]:
     return {**as_dict(report), **skipped_row(report.skipped), "left_out": report.left_out.counts}
 
@@ -65,7 +78,8 @@ def show_ingest(report: Ingested) -> None:
     if report.removed or report.kept:
         say(f"Of the documents that the files no longer have, removed {report.removed:,} and kept {report.kept:,}.")
     if report.left_out.counts:
-        say(f"Not parsed: {', '.join(f'{count:,} {what}' for what, count in report.left_out.counts.most_common())}.")
+        counts = (f"{count:,} {what}" for what, count in report.left_out.counts.most_common())
+        say(f"Not parsed for facts: {', '.join(counts)}.")
 
 
 def _report(report: Ingested, as_json: bool) -> None:

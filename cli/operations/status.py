@@ -6,6 +6,7 @@ from kgplatform.api import Platform
 from kgplatform.cli import options
 from kgplatform.cli.groups import kgp
 from kgplatform.cli.output import plain, print_json, print_table, say
+from kgplatform.operations.records import REREAD_DUE
 from kgplatform.runtime.values import as_dict
 
 if TYPE_CHECKING:
@@ -49,6 +50,8 @@ def show_status(found: Status) -> None:
             print_table(columns, stored[:_MOST_ROWS], title + more)
     if found.compaction_due:
         say("\nThe database's files may hold removed or replaced text. `kgp db compact` clears it.", "yellow")
+    if found.reread_due:
+        say(f"\n{REREAD_DUE.format(found.reread_due)}", "yellow")
     if found.stale:
         say(f"\nStale: {', '.join(found.stale)}. `kgp build` renews them, with their settings.", "yellow")
     if found.unfinished:

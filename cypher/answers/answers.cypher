@@ -1,12 +1,23 @@
 // Reads for questions and reports. Of $subjects, $objects and $pairs, which hold entity ids, two are empty.
 
 // name: entities
+// Those that have one of the keys, and those that documents shorten to one.
 CALL () {
-  MATCH (e:Entity {name: $name}) RETURN e
-  UNION
-  UNWIND $keys AS key MATCH (e:Entity {family: key.family}) USING INDEX SEEK e:Entity(family) WHERE key.key IN e.keys RETURN e
+  CALL () {
+    MATCH (e:Entity {name: $name}) RETURN e
+    UNION
+    UNWIND $keys AS key MATCH (e:Entity {family: key.family}) USING INDEX SEEK e:Entity(family) WHERE key.key IN e.keys RETURN e
+  }
+  RETURN collect([e.id, e.name, e.type]) AS own
 }
-RETURN collect(e.id);
+CALL () {
+  UNWIND $keys AS key
+  WITH DISTINCT key.key AS key
+  MATCH ()-[n:NAMES {short: key}]->(e) USING INDEX SEEK n:NAMES(short)
+  WITH DISTINCT e
+  RETURN collect([e.id, e.name, e.type]) AS longer
+}
+RETURN [own, longer];
 
 // name: near_entities
 CALL db.index.fulltext.queryNodes('entity_words', $words, {limit: 50}) YIELD node, score
@@ -30,7 +41,7 @@ CALL () {
   UNWIND $pairs AS pair MATCH (s:Entity {id: pair[0]}), (o:Entity {id: pair[1]}) USING INDEX SEEK s:Entity(id) USING INDEX SEEK o:Entity(id)
   WITH s, o MATCH (s)-[f:FACT]->(o) RETURN f
 }
-WITH f WHERE $stems IS NULL OR any(stem IN $stems WHERE toLower(f.relation) CONTAINS stem)
+WITH f WHERE ($stems IS NULL OR any(stem IN $stems WHERE toLower(f.relation) CONTAINS stem)) AND coalesce(f.confidence, 1) >= $least
 WITH f.relation_id AS relation, collect(f.id) AS facts
 MATCH (r:Relation {id: relation}) USING INDEX SEEK r:Relation(id)
 RETURN collect([r.id, r.text, r.subject_type, r.object_type, facts]);
@@ -59,12 +70,38 @@ WITH row[0] AS id, row[1] AS score
 MATCH (subject)-[f:FACT {id: id}]->(object) USING INDEX SEEK f:FACT(id)
 CALL (id) {
   MATCH (s)-[m:MENTIONS {fact: id}]->() USING INDEX SEEK m:MENTIONS(fact)
-  RETURN s, m ORDER BY coalesce(m.date, date('0001-01-01')) DESC, s.id LIMIT 1
+  RETURN s, m ORDER BY coalesce(m.confidence, 1) < $least, coalesce(m.date, date('0001-01-01')) DESC, s.id LIMIT 1
 }
 MATCH (d)-[:CONTAINS]->(s)
 RETURN collect([
-  subject.name, f.relation, object.name, score,
-  [s.text, m.subject, f.relation, m.object, m.spans + [m.start, m.end]], toString(m.date), d.id
+  subject.name, f.relation, object.name, coalesce(score, f.confidence, 1.0),
+  [s.text, m.subject, f.relation, m.object, m.spans + [m.start, m.end]], toString(m.date), d.id, d.date_precision, s.page
+]);
+
+// name: circumstances
+// The mentions of a relation that have a time, place or amount: of the side's facts, or in sentences that name $values.
+CALL () {
+  CALL () {
+    UNWIND $subjects AS id MATCH (e:Entity {id: id})-[f:FACT]->() USING INDEX SEEK e:Entity(id) RETURN f
+    UNION ALL
+    UNWIND $objects AS id MATCH (e:Entity {id: id})<-[f:FACT]-() USING INDEX SEEK e:Entity(id) RETURN f
+  }
+  WITH f WHERE f.relation = $text
+  WITH f.id AS fact
+  MATCH (s)-[m:MENTIONS {fact: fact}]->() USING INDEX SEEK m:MENTIONS(fact) RETURN s, m
+  UNION
+  UNWIND CASE WHEN $subjects + $objects = [] THEN $values ELSE [] END AS id
+  MATCH (e:Entity {id: id})<-[:NAMES]-(s)-[m:MENTIONS]->(r) USING INDEX SEEK e:Entity(id) WHERE r.text = $text RETURN s, m
+}
+UNWIND $properties AS property
+WITH s, m, m[property] AS value, m.fact AS fact
+WHERE value IS NOT NULL AND coalesce(m.confidence, 1) >= $least
+  AND ($values IS NULL OR any(id IN [(s)-[n:NAMES]->(e) WHERE n.name = value | e.id] WHERE id IN $values))
+MATCH (subject)-[f:FACT {id: fact}]->(object) USING INDEX SEEK f:FACT(id)
+MATCH (d)-[:CONTAINS]->(s)
+RETURN collect([
+  CASE WHEN $passive THEN object.name ELSE subject.name END, $text, value, coalesce(m.confidence, 1.0),
+  [s.text, m.subject, $text, m.object, m.spans + [m.start, m.end]], toString(m.date), d.id, d.date_precision, s.page
 ]);
 
 // name: predictions
@@ -85,7 +122,7 @@ CALL (p) {
 WITH p, d, s, m, r, startNode(p).name AS subject, endNode(p).name AS object ORDER BY p.score DESC, subject, object
 RETURN collect([
   subject, p.relation, object, p.score,
-  [s.text, m.subject, r.text, m.object, m.spans + [m.start, m.end]], toString(m.date), d.id
+  [s.text, m.subject, r.text, m.object, m.spans + [m.start, m.end]], toString(m.date), d.id, d.date_precision, s.page
 ]);
 
 // name: busiest

@@ -14,7 +14,7 @@ MATCH ()-[f:FACT]->() RETURN max(id(f));
 // name: mentions
 // A page is a range of the server's own ids, which follow the order on disk. Any other order thrashes its cache.
 UNWIND range($low, $high - 1) AS place
-MATCH (s)-[m:MENTIONS]->(r) WHERE id(m) = place
+MATCH (s)-[m:MENTIONS]->(r) WHERE id(m) = place AND coalesce(m.confidence, 1) >= $least
 RETURN collect(m.fact) AS fact, collect(r.id) AS relation, collect(s.id) AS sentence, collect(m.wording) AS wording,
        collect(coalesce(m.start, -1)) AS start, collect(coalesce(m.end, -1)) AS end;
 

@@ -52,7 +52,8 @@ WITH e LIMIT $limit
 RETURN collect(DISTINCT e.family);
 
 // name: spellings
-// Each entity of the families, with how often its mentions spell and type it in each way, and under which type they hang.
+// Each entity of the families, with how often it is spelled and typed in each way, and under which type the mentions
+// hang. A marked one comes with its short forms.
 CYPHER replan=skip
 UNWIND $families AS family
 MATCH (e:Entity {family: family}) USING INDEX SEEK e:Entity(family)
@@ -67,7 +68,19 @@ CALL (e) {
   WITH text, type, kind, hung, count(*) AS count
   RETURN collect([text, type, kind, hung, count]) AS spellings
 }
-RETURN collect([e.id, e.name, e.type, e.keys, spellings]);
+CALL (e) {
+  MATCH (e)<-[n:NAMES]-()
+  WITH n.name AS text, n.type AS type, n.kind AS kind, count(*) AS count, collect(DISTINCT n.short) AS shorts
+  RETURN collect([text, type, kind, null, count]) AS names,
+         collect(CASE WHEN e.dirty AND type <> 'person' AND shorts <> [] THEN [text, shorts] END) AS shorts
+}
+RETURN collect([e.id, e.name, e.type, e.keys, spellings + names, shorts]);
+
+// name: families
+CYPHER replan=skip
+UNWIND $ids AS id
+MATCH (e:Entity {id: id}) USING INDEX SEEK e:Entity(id)
+RETURN collect(DISTINCT e.family);
 
 // name: aliases
 MATCH (a:Alias)

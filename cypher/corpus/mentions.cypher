@@ -11,7 +11,8 @@ UNWIND relation[6] AS m
 MATCH (s:Sentence {id: m[0]}) USING INDEX SEEK s:Sentence(id)
 CREATE (s)-[:MENTIONS {
   fact: m[1], wording: m[2], date: m[3], start: m[4], end: m[5], spans: m[6],
-  subject: m[7], subject_type: m[8], subject_kind: m[9], object: m[10], object_type: m[11], object_kind: m[12]
+  subject: m[7], subject_type: m[8], subject_kind: m[9], object: m[10], object_type: m[11], object_kind: m[12],
+  confidence: m[13], time: m[14][0], time_iso: m[14][1], place: m[14][2], amount: m[14][3]
 }]->(r);
 
 // name: spelling
@@ -33,7 +34,8 @@ WITH s, m, r, m.fact AS fact
 MATCH (subject)-[f:FACT {id: fact}]->(object) USING INDEX SEEK f:FACT(id)
 WITH collect(m) AS mentions, collect(DISTINCT f) AS facts, collect([
   [s.id, m.wording, m.date, [m.subject, m.subject_type, m.subject_kind], r.text,
-   [m.object, m.object_type, m.object_kind], m.start, m.end, m.spans],
+   [m.object, m.object_type, m.object_kind], m.start, m.end, m.spans, m.confidence,
+   [m.time, m.time_iso, m.place, m.amount]],
   [subject.id, subject.name, subject.type], [object.id, object.name, object.type]
 ]) AS taken
 FOREACH (f IN facts | SET f.dirty = true)

@@ -4,12 +4,13 @@
 
 // name: overview
 // A picture of the named entities with most facts, and the best-attested fact of each pair of them.
+// default: min_confidence = 0.74
 // default: limit = 12
 MATCH (e:Entity) WHERE e.family STARTS WITH 'name:'
 WITH e ORDER BY COUNT { (e)-[:FACT]-() } DESC LIMIT $limit
 WITH collect(e) AS busiest
 UNWIND busiest AS a
-OPTIONAL MATCH (a)-[f:FACT]->(b) WHERE b IN busiest
+OPTIONAL MATCH (a)-[f:FACT]->(b) WHERE b IN busiest AND coalesce(f.confidence, 1) >= $min_confidence
 WITH a, b, f ORDER BY f.mentions DESC, f.id
 RETURN a, head(collect(f)) AS fact, b;
 
@@ -32,23 +33,26 @@ ORDER BY mentions DESC, relation LIMIT $limit;
 
 // name: facts
 // What is stated about an entity, the best attested first.
+// default: min_confidence = 0.74
 // default: limit = 25
-MATCH (:Entity {name: $entity})-[f:FACT]-()
+MATCH (:Entity {name: $entity})-[f:FACT]-() WHERE coalesce(f.confidence, 1) >= $min_confidence
 WITH DISTINCT f ORDER BY f.mentions DESC, f.id LIMIT $limit
 RETURN startNode(f).name AS subject, f.relation AS relation, endNode(f).name AS object,
-       f.mentions AS mentions, f.date AS date;
+       f.mentions AS mentions, f.date AS date, f.confidence AS confidence;
 
 // name: timeline
 // An entity's dated facts, the newest first.
+// default: min_confidence = 0.74
 // default: limit = 25
-MATCH (:Entity {name: $entity})-[f:FACT]-() WHERE f.date IS NOT NULL
+MATCH (:Entity {name: $entity})-[f:FACT]-() WHERE f.date IS NOT NULL AND coalesce(f.confidence, 1) >= $min_confidence
 WITH DISTINCT f ORDER BY f.date DESC, f.id LIMIT $limit
 RETURN f.date AS date, startNode(f).name AS subject, f.relation AS relation, endNode(f).name AS object;
 
 // name: neighbourhood
 // A picture of an entity's facts, with the links predicted for those pairs.
+// default: min_confidence = 0.74
 // default: limit = 25
-MATCH (e:Entity {name: $entity})-[f:FACT]-(other)
+MATCH (e:Entity {name: $entity})-[f:FACT]-(other) WHERE coalesce(f.confidence, 1) >= $min_confidence
 WITH e, f, other ORDER BY other.type = 'thing', f.mentions DESC, f.id LIMIT $limit
 OPTIONAL MATCH (run:Run {kind: 'predict', current: true})
 OPTIONAL MATCH (e)-[p:PREDICTED]-(other) WHERE toString(p.run) = run.id
@@ -61,30 +65,59 @@ RETURN e, f, other, p;
 MATCH (:Entity {name: $subject})-[f:FACT]->(:Entity {name: $object}) WHERE $relation IN ['', f.relation]
 MATCH (s)-[m:MENTIONS {fact: f.id}]->() USING INDEX SEEK m:MENTIONS(fact)
 MATCH (d:Document)-[:CONTAINS]->(s)
-RETURN f.relation AS relation, m.date AS date, d.id AS document, s.text AS sentence
+RETURN f.relation AS relation, m.date AS date, d.id AS document, s.text AS sentence, m.confidence AS confidence
 ORDER BY date IS NULL, date DESC, document LIMIT $limit;
+
+// name: events
+// An entity's facts that have a time, a place or an amount, the latest first.
+// default: min_confidence = 0.74
+// default: limit = 25
+MATCH (:Entity {name: $entity})-[f:FACT]-()
+WITH DISTINCT f
+MATCH ()-[m:MENTIONS {fact: f.id}]->() USING INDEX SEEK m:MENTIONS(fact)
+WHERE coalesce(m.time, m.place, m.amount) IS NOT NULL AND coalesce(m.confidence, 1) >= $min_confidence
+WITH DISTINCT f, m.time AS time, m.time_iso AS iso, m.place AS place, m.amount AS amount
+ORDER BY iso IS NULL, iso DESC, f.id LIMIT $limit
+RETURN startNode(f).name AS subject, f.relation AS relation, endNode(f).name AS object, time, place, amount;
+
+// name: naming
+// The sentences, headings and table rows that name an entity or refer to it.
+// default: limit = 25
+MATCH (d:Document)-[:CONTAINS]->(s)-[:NAMES]->(:Entity {name: $entity})
+WITH DISTINCT d, s ORDER BY d.id, s.position LIMIT $limit
+RETURN d.id AS document, coalesce(s.sheet, s.page) AS page, s.kind AS kind, s.text AS sentence;
+
+// name: sentences
+// The sentences, headings and table rows that hold some text.
+// default: limit = 25
+MATCH (d:Document)-[:CONTAINS]->(s:Sentence) WHERE toLower(s.text) CONTAINS toLower($text)
+WITH d, s LIMIT $limit
+RETURN d.id AS document, coalesce(s.sheet, s.page) AS page, s.kind AS kind, s.text AS sentence;
 
 // name: connection
 // The shortest chains of facts, of at most four, between two entities.
+// default: min_confidence = 0.74
 // default: limit = 10
 MATCH (a:Entity {name: $subject}), (b:Entity {name: $object}) WHERE a <> b
-MATCH path = allShortestPaths((a)-[:FACT*..4]-(b))
+MATCH path = allShortestPaths((a)-[:FACT*..4]-(b)) WHERE all(f IN relationships(path) WHERE coalesce(f.confidence, 1) >= $min_confidence)
 RETURN [f IN relationships(path) | startNode(f).name + ' ' + f.relation + ' ' + endNode(f).name] AS chain
 LIMIT $limit;
 
 // name: document
 // The facts that one document states, in its order.
+// default: min_confidence = 0.74
 // default: limit = 100
-MATCH (:Document {id: $document})-[:CONTAINS]->(s)-[m:MENTIONS]->(r)
+MATCH (:Document {id: $document})-[:CONTAINS]->(s)-[m:MENTIONS]->(r) WHERE coalesce(m.confidence, 1) >= $min_confidence
 RETURN m.subject AS subject, r.text AS relation, m.object AS object, s.text AS sentence
 ORDER BY s.position, m.start LIMIT $limit;
 
 // name: conflicts
 // Facts that one sentence states and another denies with "not".
+// default: min_confidence = 0.74
 // default: limit = 25
 MATCH (r:Relation {marker: 'not'})
 MATCH (a)-[denied:FACT {relation_id: r.id}]->(b) USING INDEX SEEK denied:FACT(relation_id)
-MATCH (a)-[stated:FACT]->(b) WHERE stated.relation = r.base
+MATCH (a)-[stated:FACT]->(b) WHERE stated.relation = r.base AND all(f IN [stated, denied] WHERE coalesce(f.confidence, 1) >= $min_confidence)
 RETURN a.name AS subject, r.base AS relation, b.name AS object, stated.mentions AS stated, denied.mentions AS denied
 ORDER BY stated + denied DESC, subject, object LIMIT $limit;
 

@@ -3,11 +3,12 @@
 
 // name: documents
 MATCH (d:Document)
-RETURN [d.id, d.title, d.source, toString(d.date), d.sentences];
+RETURN [d.id, d.title, d.source, toString(d.date), d.sentences, d.date_precision,
+        [name IN d.columns | [name, d[name]]]];
 
 // name: sentences
 MATCH (d:Document)-[:CONTAINS]->(s:Sentence)
-RETURN [d.id, s.position, s.text, s.id];
+RETURN [d.id, s.position, s.text, s.id, s.kind, s.page, s.sheet];
 
 // name: entities
 MATCH (e:Entity)
@@ -22,7 +23,7 @@ RETURN [r.text, r.base, r.marker, r.subject_type, r.object_type, COUNT { (r)<-[:
 UNWIND range($low, $high - 1) AS place
 MATCH (s)-[f:FACT]->(o) WHERE id(f) = place
 RETURN collect([s.name, f.relation, o.name, s.type, o.type, f.mentions, toString(f.date), f.score, f.run,
-                s.id, f.relation_id, o.id, f.id]);
+                s.id, f.relation_id, o.id, f.id, f.confidence]);
 
 // name: predictions
 MATCH (run:Run {kind: 'predict', current: true})

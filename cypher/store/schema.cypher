@@ -66,6 +66,12 @@ CREATE INDEX origin_document IF NOT EXISTS FOR (n:Origin) ON (n.document);
 // name: origin_file
 CREATE INDEX origin_file IF NOT EXISTS FOR (n:Origin) ON (n.file);
 
+// name: names_short
+CREATE INDEX names_short IF NOT EXISTS FOR ()-[e:NAMES]-() ON (e.short);
+
+// name: document_rules
+CREATE INDEX document_rules IF NOT EXISTS FOR (n:Document) ON (n.rules);
+
 // name: entity_words
 CREATE FULLTEXT INDEX entity_words IF NOT EXISTS FOR (n:Entity) ON EACH [n.name]
 OPTIONS {indexConfig: {`fulltext.eventually_consistent`: true}};

@@ -13,17 +13,20 @@ from kgplatform.entailment.records import Implication
 from kgplatform.language.names import tidy
 from kgplatform.language.phrases import normal_form
 from kgplatform.language.relation import Oriented, may_lead_to, parse_relation
+from kgplatform.operations.records import REREAD_DUE
 from kgplatform.runtime.context import Context
 from kgplatform.runtime.errors import InputError
-from kgplatform.runtime.settings import DEFAULT_NLI
+from kgplatform.runtime.settings import DEFAULT_NLI, MIN_CONFIDENCE
 from kgplatform.store import answers
 from kgplatform.store.answers import Attested, Side
 from kgplatform.store.connection import Connection
 from kgplatform.store.naming import find_entities, unknown_entity, unknown_relation
+from kgplatform.store.outdated import count_outdated
 from kgplatform.store.runs import current_run
 
 UNKNOWN = "?"
 _KINDS = ("stated", "entailed", "predicted")
+_CIRCUMSTANCES = {"in": ["time", "place"], "on": ["time"], "during": ["time"], "at": ["place"], "for": ["amount"]}
 _CHECKS_PER_ANSWER = 2
 _SUPPORTED = 0.8  # "visited California" gives "met California" 0.67
 
@@ -38,6 +41,8 @@ class Answer(NamedTuple):
     date: datetime.date | None
     document: str
     stated: str  # the relation that the sentence states
+    date_precision: str | None = None  # "year" or "month", if the document's date is no more exact
+    page: int | None = None
 
 
 @dataclass
@@ -47,35 +52,44 @@ class Answers:
 
 
 def ask(
-    context: Context, subject: str, relation: str, object: str, limit: int = 20, nli: str | None = DEFAULT_NLI
+    context: Context,
+    subject: str,
+    relation: str,
+    object: str,
+    limit: int = 20,
+    nli: str | None = DEFAULT_NLI,
+    min_score: float = MIN_CONFIDENCE,
 ) -> Answers:
     """Every stated answer, and at most `limit` inferred ones. At most one part is "?".
 
-    The NLI model checks what is inferred against its evidence, unless `nli` is None.
+    The NLI model checks what is inferred against its evidence, unless `nli` is None. Facts with a confidence under
+    `min_score` are not used.
     """
     parts = subject, relation, object_ = tidy(subject), " ".join(tidy(relation).split()), tidy(object)
     if parts.count(UNKNOWN) > 1 or not all(parts):
         raise InputError("A question has a subject, a relation and an object, of which at most one is ?.")
     store, found = context.store, Answers()
-    side = Side(*(None if name == UNKNOWN else find_entities(store, name) for name in (subject, object_)))
-    for name, ids in zip((subject, object_), side, strict=True):
-        if ids == ():
-            found.notes.append(unknown_entity(store, name))
-    if found.notes:
-        return found
-    if relation == UNKNOWN:
+    subjects, objects = (None if n == UNKNOWN else find_entities(store, n, lambda: context.lexicon) for n in parts[::2])
+    side = Side(subjects, objects, min_score)
+    if () in (subjects, objects):
+        found.notes = [
+            unknown_entity(store, name) for name, ids in ((subject, subjects), (object_, objects)) if ids == ()
+        ]
+    elif relation == UNKNOWN:
         found.rows = _between(store, side, limit)
     else:
         question = _Question(context, side, relation, limit, nli)
         found.rows = question.answers()
         found.notes = [] if found.rows else unknown_relation(store, relation, question.text)
     found.rows.sort(key=_rank)
+    if due := count_outdated(store).documents:
+        found.notes.append(REREAD_DUE.format(due))
     return found
 
 
 def _between(store: Connection, side: Side, limit: int) -> list[Answer]:
     sides = (side, side.turned())
-    held = ((1.0, ids) for way in set(sides) for ids in answers.held(store, way).values())
+    held = ((None, ids) for way in set(sides) for ids in answers.held(store, way).values())
     stated = answers.facts(store, held)
     known = {link.triple for link in stated}
     predicted = [link for way in sides for link in answers.predictions(store, way, None) if link.triple not in known]
@@ -103,11 +117,12 @@ class _Question:
 
     def answers(self) -> list[Answer]:
         same = {
-            Oriented(text, turned): 1.0
+            Oriented(text, turned): None
             for turned, held in self._held.items()
             for text in held.spellings.get((self.text, turned), ())
         }
-        found = {fact.pair: _answer(fact.link, "stated") for fact in self._facts(same, None)}
+        found = {fact.pair: _answer(fact.link, "stated") for fact in reversed(self._facts(same, None))}
+        found = {(row.subject, row.object): row for row in self._circumstances()} | found
         if limit := self._limit:
             room = len(found) + limit
             facts = self._facts(self._premises(same), len(found) + limit * _CHECKS_PER_ANSWER)
@@ -121,7 +136,17 @@ class _Question:
                     found.setdefault((link.subject, link.object), _answer(link, "predicted"))
         return list(found.values())
 
-    def _facts(self, scores: Mapping[Oriented, float], limit: int | None) -> list[_Fact]:
+    def _circumstances(self) -> list[Answer]:
+        """ "Was acquired in" asks when or where someone acquired its subject. The best answers come last."""
+        verb, _, preposition = self.text.rpartition(" ")
+        if not verb or preposition not in _CIRCUMSTANCES:
+            return []
+        active, passive = normal_form(f"{verb} by", self._lexicon)
+        text, properties = active if passive else verb, _CIRCUMSTANCES[preposition]
+        links = answers.circumstances(self._store, self._forward, text, passive, properties)
+        return sorted((_answer(link, "stated")._replace(relation=self.text) for link in links), key=_rank, reverse=True)
+
+    def _facts(self, scores: Mapping[Oriented, float | None], limit: int | None) -> list[_Fact]:
         """The facts of the given relations, best first, each with its relation's score."""
         found = []
         for turned, held in self._held.items():
@@ -129,7 +154,7 @@ class _Question:
                 found += [_Fact(link, turned) for link in answers.facts(self._store, scored, limit)]
         return sorted(found, key=lambda fact: -fact.link.score)
 
-    def _premises(self, stated: Mapping[Oriented, float]) -> dict[Oriented, float]:
+    def _premises(self, stated: Mapping[Oriented, None]) -> dict[Oriented, float]:
         """How surely the entity's other relations entail the one asked: by the graph, or else by the NLI model."""
         graph, asked = current_run(self._store, "graphs"), parse_relation(self.text)
 
@@ -168,8 +193,20 @@ class _Question:
 
 
 def _answer(link: Attested, kind: str) -> Answer:
-    subject, relation, object_, score, evidence, date, document = link
-    return Answer(subject, relation, object_, kind, score, evidence.text, date, document, evidence.relation)
+    subject, relation, object_, score, evidence, date, document, *_ = link
+    return Answer(
+        subject,
+        relation,
+        object_,
+        kind,
+        score,
+        evidence.text,
+        date,
+        document,
+        evidence.relation,
+        link.date_precision,
+        link.page,
+    )
 
 
 def _rank(row: Answer) -> tuple[object, ...]:

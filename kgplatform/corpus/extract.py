@@ -22,11 +22,15 @@ class Triple(NamedTuple):
     subject_type: str
     object_type: str
     subject_phrase: str
-    relation_phrase: str  # empty where no word states the relation, as in an apposition
+    relation_phrase: str  # with the "be", "has" or "of" that an apposition or a possessive leaves out
     object_phrase: str
     unresolved: bool  # an argument is a pronoun with no certain antecedent, so ingest would not store it
     sentence: str
     document: str
+    confidence: float  # that the sentence supports it
+    time: str | None
+    place: str | None
+    amount: str | None
 
 
 def extract(
@@ -51,9 +55,11 @@ def triples_of(
 ) -> Iterator[Triple]:
     todo = (section for document in documents for section in sections_of(document, pipeline))
     for part in parse(context, todo, pipeline, left_out, advance):
-        for text, mentions, _ in part.sentences:
-            for mention in mentions:
-                subject, relation, object_, _, phrase = mention
-                first, second = ((text or "")[slice(*argument.span or (0, 0))] for argument in (subject, object_))
-                names = (subject.text, relation, object_.text, subject.type, object_.type)
-                yield Triple(*names, first, phrase, second, not mention.resolved, text or "", part.document.id)
+        for text, mention in ((s.text or "", mention) for s in part.sentences for mention in s.mentions):
+            subject, object_, about = mention.subject, mention.object, mention.circumstances
+            first, second = (text[slice(*argument.span or (0, 0))] for argument in (subject, object_))
+            names = (subject.text, mention.relation, object_.text, subject.type, object_.type)
+            yield Triple(
+                *names, first, mention.phrase, second, not mention.resolved, text, part.document.id,
+                mention.confidence or 0.0, about.time, about.place, about.amount,
+            )  # fmt: skip

@@ -9,7 +9,7 @@ from itertools import chain, islice, pairwise
 from pathlib import Path
 
 from kgplatform.corpus.origins import Changes, Policy, Record, Survey, reconcile
-from kgplatform.corpus.parsing import Section, digest_of, parse, sections_of
+from kgplatform.corpus.parsing import Section, first_digest, parse, sections_of
 from kgplatform.corpus.records import Document, Part
 from kgplatform.corpus.removal import forget
 from kgplatform.loaders.documents import read_documents
@@ -73,7 +73,7 @@ def ingest_text(
         def records(source: Source) -> Iterator[Record]:
             for document in read_documents([source], prefix_ids):
                 sizes[document.id] = len(document.text)
-                yield Record(document.id, content_id(document.text), digest_of(document, chosen))
+                yield Record(document.id, content_id(document.text), first_digest(document, chosen))
 
         changes = _placed(context, Survey.of("text", files, records), policy)
         found = read_documents(files[::-1] if changes.contested else files, prefix_ids)  # of which the first counts
@@ -144,7 +144,7 @@ def _storing(
             delete_origins(store, changes.dropped)
 
         def write(parts: Iterator[Part]) -> None:
-            for batch in _batches(parts, report):
+            for batch in in_batches(parts, report):
                 begin()
                 place()
                 documents.write_parts(store, batch, resolver)
@@ -164,7 +164,8 @@ def _storing(
         context.progress.warn(note)
 
 
-def _batches(parts: Iterator[Part], report: Ingested) -> Iterator[list[Part]]:
+def in_batches(parts: Iterator[Part], report: Ingested) -> Iterator[list[Part]]:
+    """With only the mentions that are to be stored, which are counted."""
     batch: list[Part] = []
     size, started = 0, time.monotonic()
     for part in parts:
@@ -193,7 +194,7 @@ def _unstored(
             done = state.parts if state and state.digest == head.digest else 0
             report.unchanged += done == len(sections)
             report.replaced += bool(state and not done)
-            advance(sum(len(section.text) for section in sections[:done]))
+            advance(sum(section.size for section in sections[:done]))
             yield from sections[done:]
 
 

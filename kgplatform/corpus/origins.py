@@ -35,7 +35,7 @@ class Record(NamedTuple):
 
     id: str
     text: int  # a content id
-    digest: str  # that it would be stored with
+    digest: str  # that a release with no origins stored it with
 
 
 @dataclass

@@ -13,16 +13,18 @@ from typing import Any, NamedTuple
 
 from loky import cpu_count, get_reusable_executor
 
-from kgplatform.corpus.records import Document, Part
+from kgplatform.corpus.records import Block, Document, Part
 from kgplatform.loaders.lexicon import lexicon_file, read_lexicon
 from kgplatform.loaders.resources import spacy_pipeline
-from kgplatform.models.corpus.extractor import RULES, Extraction, Extractor
+from kgplatform.models.corpus.extractor import Extraction, Extractor, Text
 from kgplatform.models.corpus.prose import sections
+from kgplatform.models.corpus.times import Day
 from kgplatform.runtime.context import Context
 from kgplatform.runtime.errors import KgpError
 from kgplatform.runtime.ids import content_digest
 from kgplatform.runtime.progress import Advance, Progress
 from kgplatform.runtime.reading import Skipped
+from kgplatform.runtime.settings import RULES
 from kgplatform.runtime.startup import settle_down, without
 from kgplatform.runtime.streams import ahead
 from kgplatform.runtime.workers import Workers
@@ -35,18 +37,42 @@ _ONE_THREAD = dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM
 
 class Section(NamedTuple):
     part: Part  # with no sentences yet
-    text: str
+    text: Text
+
+    @property
+    def size(self) -> int:
+        return sum(len(block.text) for block in self.text.blocks)
 
 
 def digest_of(document: Document, pipeline: str) -> str:
     """Of a document and of how it is read. A stored one with the same digest is not parsed again."""
-    return content_digest(document.text, document.title, document.source, document.date, pipeline, RULES)
+    about = (document.title, document.source, document.date, document.precision, document.columns)
+    return content_digest(document.text, *about, *(block.setting for block in document.blocks), pipeline, RULES)
 
 
-def sections_of(document: Document, pipeline: str) -> list[Section]:
-    texts, digest = sections(document.text), digest_of(document, pipeline)
-    header = document._replace(text="")
-    return [Section(Part(header, digest, i, i == len(texts) - 1, []), text) for i, text in enumerate(texts)]
+def first_digest(document: Document, pipeline: str) -> str:
+    """What format 1 stored for it, which tells whether a document with no origin came from this record."""
+    date = None if document.precision else document.date
+    return content_digest(document.text, document.title, document.source, date, pipeline, 1)
+
+
+def sections_of(document: Document, pipeline: str, stored: bool = False) -> list[Section]:
+    """With `stored`, its blocks are sentences, and each is to stay one."""
+    groups, digest = (
+        sections(document.blocks or [Block(document.text)] * (not stored), stored),
+        digest_of(document, pipeline),
+    )
+    header, day = (
+        document._replace(text="", blocks=()),
+        Day(document.date, document.precision) if document.date else None,
+    )
+    return [
+        Section(
+            Part(header, digest, i, i == len(groups) - 1, [], RULES),
+            Text(blocks, document.title, day, stored, document.id),
+        )
+        for i, blocks in enumerate(groups)
+    ]
 
 
 def parse(
@@ -64,8 +90,9 @@ def parse(
     for extractions, task in zip(
         workers.map(partial(_extract, pipeline, not context.ray_address), texts), given, strict=True
     ):
-        for (part, text), extraction in zip(task, extractions, strict=True):
-            advance(len(text))
+        for section, extraction in zip(task, extractions, strict=True):
+            part = section.part
+            advance(section.size)
             for reason, count in extraction.left_out.items():
                 left_out.add(reason, part.document.place, count)
             yield part._replace(sentences=extraction.sentences)
@@ -119,7 +146,7 @@ def _tasks(todo: Iterable[Section]) -> Iterator[list[Section]]:
     task, size = [], 0
     for section in todo:
         task.append(section)
-        if (size := size + len(section.text)) >= _TASK_CHARACTERS:
+        if (size := size + section.size) >= _TASK_CHARACTERS:
             yield task
             task, size = [], 0
     if task:
@@ -130,7 +157,7 @@ def _resources(pipeline: str, progress: Progress) -> tuple[str, Path]:
     return spacy_pipeline(pipeline, progress), lexicon_file(progress)
 
 
-def _extract(pipeline: str, only_parses: bool, texts: list[str]) -> list[Extraction]:
+def _extract(pipeline: str, only_parses: bool, texts: list[Text]) -> list[Extraction]:
     return _extractor(pipeline, only_parses).extract(texts)
 
 

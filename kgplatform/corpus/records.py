@@ -7,11 +7,30 @@ from typing import NamedTuple
 
 import numpy as np
 
+from kgplatform.language.entities import Spelling
 from kgplatform.language.names import GIVEN, PRONOUN, UNTYPED, Span
 from kgplatform.runtime.arrays import Array, mix
 from kgplatform.runtime.ids import content_digest
 
 MENTION_COLUMNS = ("fact", "subject", "relation", "object", "sentence", "wording", "start", "end")
+
+
+HEADING, ROW = "heading", "row"  # the kinds of passage that are stored, and not parsed
+type Cell = str | int | float | bool
+
+
+class Setting(NamedTuple):
+    """Where a sentence stands in its document."""
+
+    kind: str | None = None  # None for prose
+    page: int | None = None
+    sheet: str | None = None
+    speaker: str | None = None  # who "I" is, where the file says so; empty for someone other than the writer
+
+
+class Block(NamedTuple):
+    text: str
+    setting: Setting = Setting()
 
 
 class Document(NamedTuple):
@@ -21,6 +40,9 @@ class Document(NamedTuple):
     source: str | None = None
     date: datetime.date | None = None
     place: str = ""  # file and line, for messages
+    precision: str | None = None  # "year" or "month", if the date is only the first day of one
+    columns: tuple[tuple[str, Cell], ...] = ()  # a row's other cells
+    blocks: Sequence[Block] = ()  # the text in parts, if its file has structure
 
 
 class Argument(NamedTuple):
@@ -32,12 +54,31 @@ class Argument(NamedTuple):
     span: Span | None = None
 
 
+class Circumstances(NamedTuple):
+    """When and where a mention's event took place, and for how much."""
+
+    time: str | None = None
+    time_iso: str | None = None  # 2011, 2011-03 or 2011-03-04
+    place: str | None = None
+    amount: str | None = None
+
+
+class Naming(NamedTuple):
+    """Words that name an entity or refer to it."""
+
+    name: Spelling
+    span: Span
+    short: str | None = None  # the key of another name that the document has for it
+
+
 class Mention(NamedTuple):
     subject: Argument
     relation: str
     object: Argument
     span: Span | None = None  # from the first to the last word of the relation's base
     phrase: str = ""  # the relation in the sentence's own words
+    confidence: float | None = None  # None for the user's own triples
+    circumstances: Circumstances = Circumstances()
 
     @property
     def resolved(self) -> bool:
@@ -50,6 +91,8 @@ class Sentence(NamedTuple):
     text: str | None
     mentions: list[Mention]
     date: datetime.date | None = None
+    names: Sequence[Naming] = ()
+    setting: Setting = Setting()
 
 
 class Part(NamedTuple):
@@ -60,6 +103,7 @@ class Part(NamedTuple):
     number: int
     last: bool
     sentences: list[Sentence]
+    rules: int | None = None  # the version of the extraction; None for the user's own triples
 
 
 class TypedRelation(NamedTuple):

@@ -4,6 +4,8 @@ import re
 from dataclasses import dataclass
 from functools import cached_property
 
+from kgplatform.language.relation import MODALS
+
 _VERB_ENDINGS = [("ies", "y"), ("ied", "y"), ("s", ""), ("es", ""), ("ed", "e"), ("ed", ""), ("ing", "e"), ("ing", "")]
 _NOUN_ENDINGS = [("ies", "y"), ("s", ""), ("es", ""), ("men", "man")]
 _ADJECTIVE_ENDINGS = [("ier", "y"), ("iest", "y"), ("er", ""), ("er", "e"), ("est", ""), ("est", "e")]
@@ -34,6 +36,11 @@ class Lexicon:
     irregular_verbs: dict[str, str]  # form -> lemma
     irregular_nouns: dict[str, str]
     genders: dict[str, str]  # first name -> "m", "f", or "" if both
+    homelands: dict[str, str]  # "turkish" -> "Turkey"
+    roles: frozenset[str]  # nouns that can name a person, though their commonest sense may be another
+    motion: frozenset[str]  # verbs of going somewhere
+    thwarting: frozenset[str]  # verbs of preventing, refusing, delaying and giving up
+    untrue: frozenset[str]  # adjectives and adverbs that call a statement false
 
     def verb_lemma(self, word: str) -> str:
         """The lemma of an inflected verb."""
@@ -60,6 +67,16 @@ class Lexicon:
 
     def lists(self, word: str) -> bool:
         return word in self.nouns or word in self.verbs or word in self.adjectives or word in self.others
+
+    def knows(self, word: str) -> bool:
+        """Whether it is a listed word, or a form of one."""
+        return self.lists(word := word.lower()) or any(map(self.lists, self.lemmas(word)))
+
+    def is_finite(self, word: str) -> bool:
+        """Whether a word in lower case can be a verb with a tense, other than the bare present."""
+        if word in MODALS or word in ("is", "are", "was", "were", "has", "have", "had") or word in _UNCHANGED:
+            return True
+        return word.islower() and not word.endswith("ing") and self.verb_lemma(word) != word
 
     def noun_type(self, words: list[str]) -> str | None:
         """The type of a compound noun, or else of its longest known ending."""

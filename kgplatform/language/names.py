@@ -19,11 +19,15 @@ _SAME = {
 }
 SPACES = re.compile("[\xa0\u1680\u2000-\u200a\u202f\u205f\u3000]")
 _INVISIBLE = re.compile("[\xad\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff]")  # joiners change a word
+_ACCENTS = re.compile("(?<=[a-z])[\u0300-\u036f]+")
+_STROKED = str.maketrans("øłđı", "oldi")
+_SPELLED_FORMS = {"incorporated": "inc", "corporation": "corp", "company": "co", "cos": "co", "limited": "ltd"}
 _POSSESSIVE = re.compile(r"['’]s?$")
 _SEPARATORS = re.compile(r"[\s,\-‐–'’\"“”()<>]+")
 
 # The kinds of argument. All but PRONOUN are stored on mentions.
 NAME = "name"  # a proper name found in text
+SURE = "sure"  # such a name, whose document leaves no doubt that it is a person's or a place's
 NOUN = "noun"  # a common noun, adjective, amount or date
 GIVEN = "given"  # a name from the user's own triples
 PRONOUN = "pronoun"  # a reference with no certain antecedent
@@ -41,14 +45,23 @@ def tidy(text: str) -> str:
     return (re.sub("  +", " ", text) if "  " in text else text).strip()
 
 
+def unaccented(text: str) -> str:
+    """Of Latin letters in lower case. In other scripts a mark makes another letter."""
+    if text.isascii():
+        return text
+    return unicodedata.normalize("NFC", _ACCENTS.sub("", unicodedata.normalize("NFD", text.translate(_STROKED))))
+
+
 def _words(text: str) -> list[str]:
-    text = _POSSESSIVE.sub("", unicodedata.normalize("NFKC", text).casefold().strip())
+    text = _POSSESSIVE.sub("", unaccented(unicodedata.normalize("NFKC", text).casefold()).strip())
     return _SEPARATORS.sub(" ", text.replace(".", "").replace("&", " and ")).split()
 
 
-def has_legal_form(text: str) -> bool:
+@lru_cache(maxsize=1 << 16)
+def legal_form(text: str) -> str:
+    """The form that a company's name ends in, as `inc`; or nothing."""
     words = _words(text)
-    return len(words) > 1 and words[-1] in LEGAL_FORMS
+    return _SPELLED_FORMS.get(words[-1], words[-1]) if len(words) > 1 and words[-1] in LEGAL_FORMS else ""
 
 
 @lru_cache(maxsize=1 << 16)
@@ -70,8 +83,22 @@ def name_key(text: str, kind: str) -> str:
     return "name:" + " ".join(name_words(text))
 
 
+def abbreviates(short: str, full: str) -> bool:
+    """Whether the letters of one lower-case name come in order in a longer one, from its first."""
+    letters = iter(full)
+    return short != full and short[:1] == full[:1] and all(letter in letters for letter in short if letter.isalnum())
+
+
+def written_otherwise(key: str) -> list[str]:
+    """The key of a name of two words as one word, or those of a name of one word as two."""
+    words = key[5:].split() if key.startswith("name:") and len(key) < 45 else []
+    if len(words) == 1:
+        return [f"{key[:cut]} {key[cut:]}" for cut in range(7, len(key) - 1)]
+    return [key.replace(" ", "")] if len(words) == 2 and min(map(len, words)) > 1 else []
+
+
 def family_of(key: str) -> str:
-    """Keys can share an entity only within a family: `name:barack obama` and `name:obama` are in `name:obama`."""
+    """Keys of a family are resolved together: `name:barack obama` and `name:obama` are in `name:obama`."""
     family = "name:" + key[5:].rpartition(" ")[2] if key.startswith("name:") else key
     return family[:5] + content_digest(family) if is_longer(family, RANGE_INDEX_BYTES) else family
 

@@ -11,6 +11,16 @@ PREPOSITIONS = frozenset(
     "throughout to toward towards under until upon via with within without".split()
 )
 _ARTICLES = frozenset({"a", "an", "the"})
+FUNCTION_WORDS = (
+    PREPOSITIONS
+    | _ARTICLES
+    | MODALS
+    | frozenset(
+        "and or but nor not no if that this these those which who whom whose when where while because although "
+        "am is are was were be been being has have had do does did i we you he she it they me us him her them "
+        "my our your his its their all any each every some such up down out off there so".split()
+    )
+)
 _ADVERBS = frozenset("also already just now still often then currently recently widely commonly usually".split())
 _UNWRITTEN = MODALS | {"be", "not"}  # a normal form may have these where its phrase does not
 _SPELLED_OUT = [(r"\bwon't", "will not"), (r"\bcan't|\bcannot", "can not"), (r"n't\b", " not"), (r"\bnever\b", "not")]

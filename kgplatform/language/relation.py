@@ -8,7 +8,7 @@ MODALS = frozenset("can could may might must shall should will would".split())
 GERUND_PREPOSITIONS = frozenset("of with on for from about in".split())
 _HEDGES = MODALS | {"allegedly", "reportedly"}
 _NEGATION = re.compile(r"not|no|never|cannot|\w+n['’]t")
-_REFUSAL = re.compile(r"\b(fail|refus|declin|forg[eo]t|neglect|unable|unwilling|unlikely|forbid|ceas)")
+_REFUSAL = re.compile(r"\b(fail|refus|declin|forg[eo]t|neglect|unable|unwilling|unlikely|forbid|ceas|less\b|least\b)")
 _STAKE = re.compile(r"\b(invest|stake|investment|interest|share|holding|shareholder|pct) (in|of)$")
 _OWNERSHIP = frozenset("buy acquire purchase own control hold have take get obtain possess sell".split())
 

@@ -41,7 +41,9 @@ def note_if_unbuilt(context: Context, kind: str) -> None:
 def _name(context: Context, spelling: str) -> str:
     """The stored name of an entity, which may be given in any spelling, as for `ask`."""
     store = context.store
-    names = sorted(name for _, name, _ in store.value("entities.by_id", ids=find_entities(store, spelling)))
+    ids = find_entities(store, spelling, lambda: context.lexicon)
+    found = {id_: name for id_, name, _ in store.value("entities.by_id", ids=ids)}
+    names = [found[id_] for id_ in ids]
     if not names:
         context.progress.warn(unknown_entity(store, spelling))
     return names[0] if names and spelling not in names else spelling

@@ -1,10 +1,11 @@
-"""What can be exported."""
+"""What can be exported, and what `status` and `ask` say after an upgrade."""
 
+REREAD_DUE = "An earlier release read {:,} documents. `kgp reread` finds more in them."
 TABLES = {
     "facts": "the stated facts, with their counts, dates and scores",
     "predictions": "the predicted links, with their evidence",
     "entailments": "the edges of an entailment graph",
-    "mentions": "every mention, with its sentence, spans, types and split",
+    "mentions": "the mentions that models train on, each with its sentence, spans, types and split",
     "entities": "the entities, with their types",
     "relations": "the typed relations, with their counts",
     "documents": "the documents' ids, titles, sources and dates",

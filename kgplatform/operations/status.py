@@ -7,6 +7,7 @@ from kgplatform.language.entities import Alias
 from kgplatform.loaders.polarity import own_polarity
 from kgplatform.runtime.context import Context
 from kgplatform.store.connection import Address
+from kgplatform.store.outdated import count_outdated
 from kgplatform.store.projection import stored_resolver
 from kgplatform.store.runs import Run, current_run, read_runs
 from kgplatform.store.unfinished import unfinished
@@ -34,6 +35,7 @@ class Status:
     aliases: list[Alias]
     polarity: list[tuple[str, str, str]] | None  # the home's own table of source, relation and polarity
     compaction_due: bool  # whether the database's files may hold removed text
+    reread_due: int  # documents that earlier rules read
 
 
 def status(context: Context) -> Status:
@@ -69,6 +71,7 @@ def status(context: Context) -> Status:
         stored_resolver(store).aliases,
         table.rules if (table := own_polarity(context.home)) else None,
         bool(marker.get("residue")) and not Address.from_environment(),
+        count_outdated(store).documents,
     )
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 _MOST_COLUMNS = 20
 type Place = str | Path
 
-FORMATS = ("text", "markdown", "html", "csv", "json", "parquet")
+FORMATS = ("text", "markdown", "html", "pdf", "word", "mail", "mailbox", "csv", "json", "parquet", "excel")
 
 
 @dataclass(frozen=True)

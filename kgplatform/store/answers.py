@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from kgplatform.corpus.records import TypedRelation
 from kgplatform.language.relation import Oriented
 from kgplatform.language.statements import Evidence
+from kgplatform.runtime.settings import MIN_CONFIDENCE
 from kgplatform.runtime.streams import batches
 from kgplatform.store.connection import Connection
 
@@ -19,14 +20,16 @@ class Side(NamedTuple):
 
     subjects: tuple[int, ...] | None
     objects: tuple[int, ...] | None
+    least: float = MIN_CONFIDENCE
 
     def turned(self) -> Side:
-        return Side(self.objects, self.subjects)
+        return Side(self.objects, self.subjects, self.least)
 
     def parameters(self) -> dict[str, Any]:
         if self.subjects and self.objects:
-            return {"subjects": [], "objects": [], "pairs": list(product(self.subjects, self.objects))}
-        return {"subjects": self.subjects or [], "objects": self.objects or [], "pairs": []}
+            pairs = list(product(self.subjects, self.objects))
+            return {"subjects": [], "objects": [], "pairs": pairs, "least": self.least}
+        return {"subjects": self.subjects or [], "objects": self.objects or [], "pairs": [], "least": self.least}
 
 
 class Attested(NamedTuple):
@@ -39,6 +42,8 @@ class Attested(NamedTuple):
     evidence: Evidence
     date: datetime.date | None
     document: str
+    date_precision: str | None
+    page: int | None
 
     @property
     def triple(self) -> tuple[str, str, str]:
@@ -63,13 +68,26 @@ def premises_of(connection: Connection, run: str, text: str) -> dict[Oriented, f
 
 
 def facts(
-    connection: Connection, scored: Iterable[tuple[float, list[int]]], limit: int | None = None
+    connection: Connection, scored: Iterable[tuple[float | None, list[int]]], limit: int | None = None
 ) -> list[Attested]:
-    """The facts with those ids, each with its newest mention; with a limit, the best-scored and newest, in order."""
+    """The facts with those ids, each with its newest mention; with a limit, the best-scored and newest, in order.
+
+    Where no score is given, it is the fact's confidence.
+    """
     rows = [(id_, score) for score, ids in scored for id_ in ids]
     if limit:
         rows = connection.value("answers.best_facts", rows=rows, limit=limit)
-    return [link for some in batches(rows, _PAGE) for link in _links(connection.value("answers.facts", rows=some))]
+    pages = (connection.value("answers.facts", rows=some, least=MIN_CONFIDENCE) for some in batches(rows, _PAGE))
+    return [link for page in pages for link in _links(page)]
+
+
+def circumstances(
+    connection: Connection, side: Side, text: str, passive: bool, properties: list[str]
+) -> list[Attested]:
+    """Links from the doer of an event, or from its object if `passive`, to its time, place or amount."""
+    party = Side(side.subjects, None, side.least)
+    given = (party.turned() if passive else party).parameters() | {"values": side.objects, "properties": properties}
+    return _links(connection.value("answers.circumstances", **given, text=text, passive=passive))
 
 
 def predictions(connection: Connection, side: Side, text: str | None) -> list[Attested]:
@@ -79,7 +97,7 @@ def predictions(connection: Connection, side: Side, text: str | None) -> list[At
 def _links(rows: list[list[Any]]) -> list[Attested]:
     return [
         Attested(
-            subject, relation, object_, score, Evidence(*evidence), day and datetime.date.fromisoformat(day), document
+            subject, relation, object_, score, Evidence(*evidence), day and datetime.date.fromisoformat(day), *rest
         )
-        for subject, relation, object_, score, evidence, day, document in rows
+        for subject, relation, object_, score, evidence, day, *rest in rows
     ]

@@ -11,6 +11,7 @@ from kgplatform.corpus.records import Corpus, TypedRelation
 from kgplatform.runtime.arrays import Array, positions
 from kgplatform.runtime.memory import rare_collection
 from kgplatform.runtime.progress import Advance, Progress
+from kgplatform.runtime.settings import MIN_CONFIDENCE
 from kgplatform.runtime.streams import batches
 from kgplatform.store.connection import Connection
 
@@ -19,6 +20,7 @@ _PAGE = 100_000
 
 @rare_collection()
 def read_corpus(connection: Connection, progress: Progress) -> Corpus:
+    """Without the mentions that are under the default confidence."""
     total = connection.rows("store.counts")[0]["mentions"]
     with progress.step("Reading mentions", total, "mentions") as advance, ThreadPoolExecutor(1) as pool:
         coming = pool.submit(_columns, connection, "fact", lambda _: None)
@@ -51,7 +53,7 @@ def id_ranges(connection: Connection, edge: str) -> list[dict[str, int]]:
 def _columns(connection: Connection, edge: str, advance: Advance) -> dict[str, Array]:
     pages = []
     for bounds in id_ranges(connection, edge):
-        [page] = connection.rows(f"corpus.{edge}s", **bounds)
+        [page] = connection.rows(f"corpus.{edge}s", **bounds, least=MIN_CONFIDENCE)
         pages.append({name: np.array(column, np.int64) for name, column in page.items()})
         advance(len(next(iter(page.values()))))
     return {name: np.concatenate([page[name] for page in pages]) for name in pages[0]}

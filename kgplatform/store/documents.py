@@ -1,18 +1,21 @@
 """Adding and deleting documents. Both leave marks for `projection.settle`, which a job calls when it is done."""
 
+import datetime
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from kgplatform.corpus.records import Part
+from kgplatform.corpus.records import Part, Sentence
 from kgplatform.language.entities import Entity, Resolver, Spelling, entity_id
 from kgplatform.language.names import RANGE_INDEX_BYTES, is_longer
 from kgplatform.runtime.ids import content_id, sentence_id, wording_id
 from kgplatform.runtime.progress import Advance
+from kgplatform.runtime.settings import RULES
 from kgplatform.store.connection import Connection, Row, Statements
-from kgplatform.store.mentions import MentionRow, entity_row, write_mentions
+from kgplatform.store.mentions import MentionRow, entity_row, write_mentions, write_names
 
 _DELETE_SENTENCES = 10_000
+_OWN_PROPERTIES = frozenset("id title source date date_precision digest parts sentences complete rules columns".split())
 
 
 class Stored(NamedTuple):
@@ -38,12 +41,28 @@ def write_parts(connection: Connection, parts: Sequence[Part], resolver: Resolve
     delete_documents(connection, [id_ for id_ in stored if stored[id_].digest != digests[id_]])
     with connection.transaction() as transaction:
         transaction.run("store.lock")
-        documents, mentions = _rows(parts, stored_documents(transaction, digests))
+        documents, sentences = _rows(parts, stored_documents(transaction, digests))
         if documents:
             transaction.run("documents.write", documents=documents)
-            entities = _provisional_entities(transaction, mentions, resolver)
-            write_mentions(transaction, [(row, entities[row.subject], entities[row.object]) for row in mentions])
-            transaction.run("store.changed")
+            _write_readings(transaction, sentences, resolver)
+
+
+def rewrite_parts(connection: Connection, parts: Sequence[Part], resolver: Resolver, done: Counter[str]) -> None:
+    """Put a new reading of stored sentences in place of the old, in one transaction. The sentences themselves stay.
+
+    `done` counts the sentences of each document that earlier parts held.
+    """
+    sentences = []
+    for part in parts:
+        sentences += _placed(part, done[part.document.id])
+        done[part.document.id] += len(part.sentences)
+    with connection.transaction() as transaction:
+        transaction.run("store.lock")
+        transaction.run("documents.retract", ids=(ids := [placed.id for placed in sentences]))
+        transaction.run("documents.reword", rows=[(placed.id, placed.sentence.text) for placed in sentences])
+        _write_readings(transaction, sentences, resolver)
+        transaction.run("documents.unquote", ids=ids)
+        transaction.run("documents.reread", ids=[part.document.id for part in parts if part.last], rules=RULES)
 
 
 def delete_documents(connection: Connection, ids: Sequence[str], advance: Advance = lambda sentences: None) -> None:
@@ -53,8 +72,11 @@ def delete_documents(connection: Connection, ids: Sequence[str], advance: Advanc
             transaction.run("store.changed")
             transaction.run("store.residue", residue=True)
             transaction.run("documents.invalidate", ids=ids)
-            advance(deleted := transaction.value("documents.delete_sentences", ids=ids, limit=_DELETE_SENTENCES))
-            if deleted < _DELETE_SENTENCES:
+            sentences = transaction.value("documents.some_sentences", ids=ids, limit=_DELETE_SENTENCES)
+            for step in ("retract", "unquote", "delete_sentences"):
+                transaction.run(f"documents.{step}", ids=sentences)
+            advance(len(sentences))
+            if len(sentences) < _DELETE_SENTENCES:
                 transaction.run("documents.delete", ids=ids)
                 return
 
@@ -72,39 +94,70 @@ def _make_room_for_names(connection: Connection, parts: Sequence[Part]) -> None:
         connection.value("schema.online")
 
 
-def _rows(parts: Sequence[Part], stored: dict[str, Stored]) -> tuple[list[Row], list[MentionRow]]:
+class _Placed(NamedTuple):
+    id: int
+    position: int
+    wording: int
+    date: datetime.date | None
+    sentence: Sentence
+
+
+def _placed(part: Part, start: int) -> list[_Placed]:
+    return [
+        _Placed(
+            sentence_id(part.document.id, position),
+            position,
+            wording_id(sentence.text) if sentence.text and sentence.mentions else content_id(part.digest, position),
+            sentence.date or part.document.date,
+            sentence,
+        )
+        for position, sentence in enumerate(part.sentences, start)
+    ]
+
+
+def _rows(parts: Sequence[Part], stored: dict[str, Stored]) -> tuple[list[Row], list[_Placed]]:
     """Rows for the parts that come next in their documents."""
     documents: dict[str, Row] = {}
-    mentions = []
-    for document, digest, number, last, sentences in parts:
-        state = stored.get(document.id, Stored(digest, 0, 0))
-        if (state.digest, state.parts) != (digest, number):
+    sentences = []
+    for part in parts:
+        document = part.document
+        before = stored.get(document.id, Stored(part.digest, 0, 0))
+        if (before.digest, before.parts) != (part.digest, part.number):
             continue
-        stored[document.id] = state = Stored(digest, number + 1, state.sentences + len(sentences))
+        stored[document.id] = state = Stored(part.digest, part.number + 1, before.sentences + len(part.sentences))
         row = documents.setdefault(document.id, {"id": document.id, "sentences": []})
-        about = {"title": document.title, "source": document.source, "date": document.date}
-        row["properties"] = {**about, **state._asdict(), "complete": last}
-        for position, sentence in enumerate(sentences, state.sentences - len(sentences)):
-            id_ = sentence_id(document.id, position)
-            row["sentences"].append((id_, position, sentence.text))
-            if sentence.mentions:
-                wording = wording_id(sentence.text) if sentence.text else content_id(digest, position)
-                date = sentence.date or document.date
-                mentions += [MentionRow.of(mention, id_, wording, date) for mention in sentence.mentions]
-    return list(documents.values()), mentions
+        columns = {f"column_{name}" if name in _OWN_PROPERTIES else name: value for name, value in document.columns}
+        row["properties"] = {
+            **{**columns, "columns": list(columns) or None, "title": document.title, "source": document.source},
+            **{"date": document.date, "date_precision": document.precision, "complete": part.last, "rules": part.rules},
+            **state._asdict(),
+        }
+        sentences += (new := _placed(part, before.sentences))
+        row["sentences"] += [(id_, position, sentence.text, *sentence.setting) for id_, position, *_, sentence in new]
+    return list(documents.values()), sentences
+
+
+def _write_readings(transaction: Statements, sentences: Sequence[_Placed], resolver: Resolver) -> None:
+    mentions = [MentionRow.of(mention, s.id, s.wording, s.date) for s in sentences for mention in s.sentence.mentions]
+    names = [(placed.id, naming) for placed in sentences for naming in placed.sentence.names]
+    counts = Counter(spelling for row in mentions for spelling in (row.subject, row.object))
+    counts.update(naming.name for _, naming in names)
+    entities = _provisional_entities(transaction, counts, resolver)
+    write_mentions(transaction, [(row, entities[row.subject], entities[row.object]) for row in mentions])
+    write_names(transaction, ((sentence, naming, entities[naming.name]) for sentence, naming in names))
+    transaction.run("store.changed")
 
 
 def _provisional_entities(
-    transaction: Statements, mentions: list[MentionRow], resolver: Resolver
+    transaction: Statements, counts: Counter[Spelling], resolver: Resolver
 ) -> dict[Spelling, Entity]:
     """Hang each spelling on the entity of its key, and mark the entities that this may have changed."""
-    counts = Counter(spelling for row in mentions for spelling in (row.subject, row.object))
     ids = {spelling: entity_id(resolver.key(spelling.text, spelling.kind)) for spelling in counts}
     rows = transaction.value("entities.by_id", ids=list(set(ids.values())))
     stored = {id_: Entity(id_, name, type_, ()) for id_, name, type_ in rows}
-    found = resolver.resolve({spelling: counts[spelling] for spelling in counts if ids[spelling] not in stored})
+    found = resolver.provisional({spelling: counts[spelling] for spelling in counts if ids[spelling] not in stored})
     new = {entity.id: entity for entity in found.values()}
-    doubtful = {entity.id for entity in new.values() if not resolver.stands_alone(entity)}
+    doubtful = {entity.id for spelling, entity in found.items() if not resolver.stands_alone(entity, spelling)}
     for spelling, id_ in ids.items():
         if id_ in stored:
             found[spelling] = stored[id_]

@@ -1,20 +1,55 @@
 """Finding entities and relations by name, and saying what is near a name that none has."""
 
 import re
+from collections.abc import Callable, Iterator
 from difflib import get_close_matches
+from typing import NamedTuple
 
-from kgplatform.language.names import NAME, NOUN, family_of
+from kgplatform.language.lexicon import Lexicon
+from kgplatform.language.names import NAME, NOUN, UNTYPED, family_of, legal_form, written_otherwise
 from kgplatform.store.connection import Connection
 from kgplatform.store.projection import stored_resolver
 
 
-def find_entities(connection: Connection, name: str) -> tuple[int, ...]:
-    """The entities so named, in any spelling. A name in lower case may be a common noun too."""
-    resolver = stored_resolver(connection)
-    for kinds in ([NAME, NOUN],) if name.islower() else ([NAME], [NOUN]):
-        keys = [{"key": key, "family": family_of(key)} for key in {resolver.key(name, kind) for kind in kinds}]
-        if ids := connection.value("answers.entities", name=name, keys=keys):
-            return tuple(ids)
+class _Candidate(NamedTuple):
+    id: int
+    name: str
+    type: str
+
+
+def find_entities(connection: Connection, name: str, lexicon: Callable[[], Lexicon]) -> tuple[int, ...]:
+    """The entities so named, in any spelling, and those that documents call so for short.
+
+    A name in lower case may be a common noun too, and a noun may be in the plural.
+    """
+    resolver, name = stored_resolver(connection), name.strip("®™")
+    as_name, as_noun = (resolver.key(name, kind) for kind in (NAME, NOUN))
+
+    def tries() -> Iterator[list[str]]:
+        *first, last = re.sub("^(the|an?) ", "", name.casefold()).split(" ")
+        yield from [[as_name, as_noun]] if name.islower() else [[as_name], [as_noun]]
+        yield ["noun:" + " ".join([*first, lemma]) for lemma in (last, lexicon().noun_lemma(last))]
+        words = as_name.split()
+        yield written_otherwise(as_name) + [f"{words[0]} {words[-1]}"] * (
+            len(words) > 2 and max(map(len, words[1:-1])) == 1
+        )
+        if len(words) > 1 and words[0][5:] in lexicon().roles and not legal_form(name):  # "Emperor Gojong"
+            yield ["name:" + " ".join(words[1:])] * (not lexicon().knows(words[-1]) or len(words) > 2)
+
+    for keys in filter(None, tries()):
+        homes = [{"key": key, "family": family_of(other)} for key in keys for other in (key, key.replace(" ", ""))]
+        own, longer = (
+            [_Candidate(*row) for row in rows] for rows in connection.value("answers.entities", name=name, keys=homes)
+        )
+        if form := legal_form(name):
+            companies = [entity for entity in own if entity.type not in ("person", "location")]
+            own = [entity for entity in own if legal_form(entity.name) == form] or companies or own
+        types = {entity.type for entity in own} - {UNTYPED}
+        fitting = (
+            e for e in longer if not (form and own) and (not types or e.type in types or keys[-1][:5] == "noun:")
+        )
+        if ids := tuple(dict.fromkeys(entity.id for entity in (*own, *fitting))):
+            return ids
     return ()
 
 

@@ -3,12 +3,13 @@
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 
-from kgplatform.language.entities import Alias, Entity, Resolver, Spelling
-from kgplatform.language.names import family_of
+from kgplatform.corpus.records import Naming
+from kgplatform.language.entities import Alias, Entity, Resolver, Spelling, entity_id
+from kgplatform.language.names import family_of, written_otherwise
 from kgplatform.runtime.progress import Advance, Progress
 from kgplatform.runtime.streams import batches
 from kgplatform.store.connection import Connection, Statements
-from kgplatform.store.mentions import MentionRow, entity_row, write_mentions
+from kgplatform.store.mentions import MentionRow, entity_row, write_mentions, write_names
 
 _ENTITIES = 1_000
 _FACTS = 20_000
@@ -53,43 +54,82 @@ def _recount(connection: Connection, advance: Advance = lambda _: None) -> None:
         advance(done)
 
 
+class _Families:
+    """Some families as they are stored, with every other that their spellings can join."""
+
+    def __init__(self, connection: Connection, families: set[str], resolver: Resolver) -> None:
+        self._connection, self._resolver = connection, resolver
+        self.hosts: dict[int, Entity] = {}
+        self.hosted: dict[int, list[tuple[Spelling, str | None]]] = {}  # with the type that a mention hangs under
+        self.counts: Counter[Spelling] = Counter()
+        self.expansions: dict[str, set[str]] = defaultdict(set)
+        self.read: set[str] = set()
+        followed: set[str] = set()
+        while families := families - self.read:
+            self.read |= families
+            keys = self._read(families) - followed
+            followed |= keys
+            families = set(map(family_of, keys)) | self._linked([key for key in keys if key.startswith("name:")])
+
+    def _read(self, families: set[str]) -> set[str]:
+        """Returns the keys that were met."""
+        keys = set()
+        for id_, name, type_, own, spellings, shorts in self._connection.value(
+            "entities.spellings", families=list(families)
+        ):
+            self.hosts[id_], self.hosted[id_] = Entity(id_, name, type_, tuple(own)), []
+            for *fields, hung, count in spellings:
+                spelling = Spelling(*fields)
+                self.counts[spelling] += count
+                self.hosted[id_].append((spelling, hung))
+                keys.add(self._resolver.key(spelling.text, spelling.kind))
+            keys.update(short for full, some in shorts for short in some if self._resolver.expands(short, full))
+        return keys
+
+    def _linked(self, keys: list[str]) -> set[str]:
+        if not keys:
+            return set()
+        ids = [entity_id(other) for key in keys for other in written_otherwise(key)]
+        families = set(self._connection.value("entities.families", ids=ids))
+        words = [key for key in keys if " " not in key]
+        for short, name, holder in self._connection.value("names.expansions", keys=words):
+            if key := self._resolver.expands(short, name):
+                self.expansions[short].add(key)
+                families.update(filter(None, [holder]))
+        return families | {family_of(min(some)) for key in words if len(some := self.expansions.get(key, ())) == 1}
+
+
 def _resolve_again(connection: Connection, families: set[str], resolver: Resolver) -> int:
     """Returns the number of marks that this cleared.
 
     A hub's mentions move in many transactions. Its mark goes last, and moving changes no count, so an interrupted
     move is found again.
     """
-    hosts: dict[int, Entity] = {}
-    hosted: dict[int, set[tuple[Spelling, str]]] = defaultdict(set)
-    counts: Counter[Spelling] = Counter()
-    read: set[str] = set()
-    while unread := families - read:  # a new alias can lead a spelling into another family
-        read |= unread
-        for id_, name, type_, keys, spellings in connection.value("entities.spellings", families=list(unread)):
-            hosts[id_] = Entity(id_, name, type_, tuple(keys))
-            for *fields, hung, count in spellings:
-                spelling = Spelling(*fields)
-                counts[spelling] += count
-                hosted[id_].add((spelling, hung))
-                families.add(family_of(resolver.key(spelling.text, spelling.kind)))
-    found = resolver.resolve(counts)
+    stored = _Families(connection, families, resolver)
+    found = resolver.resolve(stored.counts, stored.expansions)
     entities = {entity.id: entity for entity in found.values()}
-    changed = [entity_row(entity, dirty=True) for entity in entities.values() if entity != hosts.get(entity.id)]
-    misplaced = [
-        {"id": id_, "texts": list(texts)}
-        for id_, spellings in hosted.items()
-        if (texts := {s.text for s, hung in spellings if (found[s].id, found[s].type) != (id_, hung)})
-    ]
+    changed = [entity_row(entity, dirty=True) for entity in entities.values() if entity != stored.hosts.get(entity.id)]
+    mentioning, naming = [], []
+    for id_, spellings in stored.hosted.items():
+        if texts := {s.text for s, hung in spellings if hung and (found[s].id, found[s].type) != (id_, hung)}:
+            mentioning.append({"id": id_, "texts": list(texts)})
+        if strays := [list(s) for s, hung in spellings if not hung and found[s].id != id_]:
+            naming.append({"id": id_, "spellings": strays})
     with connection.transaction() as transaction:
         transaction.run("entities.update", rows=changed)
-        transaction.run("entities.mark", ids=[host["id"] for host in misplaced])
-    for places in batches(connection.value("mentions.spelling", hosts=misplaced)):
+        transaction.run("entities.mark", ids=[host["id"] for host in mentioning + naming])
+    for places in batches(connection.value("mentions.spelling", hosts=mentioning)):
         with connection.transaction() as transaction:
             _move(transaction, places, found)
+    for places in batches(connection.value("names.spelling", hosts=naming) if naming else []):
+        with connection.transaction() as transaction:
+            taken = transaction.value("names.take", places=places)
+            names = ((sentence, Naming(Spelling(*name), span, short)) for sentence, name, span, short in taken)
+            write_names(transaction, ((sentence, naming, found[naming.name]) for sentence, naming in names))
     _recount(connection)
     with connection.transaction() as transaction:
-        cleared: int = transaction.value("entities.unmark_families", families=list(read))
-        transaction.run("entities.delete", ids=list(hosts.keys() - entities.keys()))
+        cleared: int = transaction.value("entities.unmark_families", families=list(stored.read))
+        transaction.run("entities.delete", ids=list(stored.hosts.keys() - entities.keys()))
     return cleared
 
 

@@ -10,9 +10,10 @@ from kgplatform.runtime.home import Home
 from kgplatform.runtime.ids import content_digest
 from kgplatform.runtime.progress import Progress
 from kgplatform.store.connection import Address, Connection, LostError
+from kgplatform.store.migration import migrate_from_1
 from kgplatform.store.server import LocalServer
 
-FORMAT = 1
+FORMAT = 2
 
 
 def open_store(home: Home, progress: Progress) -> Connection:
@@ -62,3 +63,5 @@ def _prepare(connection: Connection) -> None:
             for name in schema:
                 session.run(f"schema.{name}")
             session.run("store.mark", format=FORMAT, schema=fingerprint)
+    if store and store["format"] == 1:
+        migrate_from_1(connection)

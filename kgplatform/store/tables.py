@@ -1,5 +1,6 @@
 """The store as typed tables, read a batch at a time."""
 
+import json
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -15,11 +16,11 @@ from kgplatform.store.runs import current_run, read_runs, revision
 _TRIPLE = "subject relation object subject_type object_type"
 _TRIPLE_IDS = "subject_id:int64 relation_id:int64 object_id:int64"
 _COLUMNS = {  # a column with no type holds text
-    "documents": "id title source date:date32 sentences:int64",
-    "sentences": "document position:int64 text id:int64",
+    "documents": "id title source date:date32 sentences:int64 date_precision columns",
+    "sentences": "document position:int64 text id:int64 kind page:int64 sheet",
     "entities": "name type id:int64",
     "relations": "text base marker subject_type object_type mentions:int64 id:int64",
-    "facts": f"{_TRIPLE} mentions:int64 date:date32 score:double run {_TRIPLE_IDS} id:int64",
+    "facts": f"{_TRIPLE} mentions:int64 date:date32 score:double run {_TRIPLE_IDS} id:int64 confidence:double",
     "predictions": f"{_TRIPLE} score:double evidence run {_TRIPLE_IDS}",
     "entailments": "premise hypothesis reversed:bool subject_type object_type score:double local:double global:double "
     "nli:double method run premise_id:int64 hypothesis_id:int64",
@@ -47,7 +48,10 @@ def read_table(connection: Connection, name: str, method: str | None = None) -> 
 def _pages(connection: Connection, name: str, method: str | None) -> Iterator[list[list[Any]]]:
     if name == "facts":
         return prefetched(connection.value("tables.facts", **bounds) for bounds in id_ranges(connection, "fact"))
-    return batches(record[0] for record in connection.stream(f"tables.{name}", method=method or ""))
+    rows = (record[0] for record in connection.stream(f"tables.{name}", method=method or ""))
+    if name == "documents":
+        rows = ([*row, columns and json.dumps(dict(columns), ensure_ascii=False)] for *row, columns in rows)
+    return batches(rows)
 
 
 def count_rows(connection: Connection, name: str) -> int:

@@ -72,15 +72,22 @@ class _Verb:
                 found += [
                     Oblique(f"{adverb.lower} {o.text}", [adverb, *o.words], o.object) for o in obliques(adverb)[:1]
                 ]
+        for word in verb.all("npadvmod") if verb.lemma != "be" else ():  # "last year", "Monday"
+            if word.date:
+                found.append(
+                    Oblique("on" if len(word.date.iso or "") == 10 or word.lower.endswith("day") else "in", [], word)
+                )
+        if verb.lemma == "be" and any(not o.object.date for o in found):  # "was in Leeds on Monday"
+            found = [o for o in found if o.object.label not in TIMES]
         if gap := self._clause.gap:
             found = [o._replace(object=gap) if o.object.tag in v.RELATIVE_TAGS else o for o in found]
             found += [
                 Oblique(p.lower, [p], gap) for p in verb.all("prep") if not p.children and p.lower in PREPOSITIONS
             ]
-        return sorted(found, key=lambda oblique: oblique.words[0].start)
+        return sorted(found, key=lambda oblique: oblique.start)
 
     def _following(self) -> list[Oblique]:
-        return [oblique for oblique in self._obliques if oblique.words[0].start > self._verb.start]
+        return [oblique for oblique in self._obliques if oblique.start > self._verb.start]
 
     def _as_passive(self) -> Predicate:
         verb = self._verb
@@ -222,6 +229,8 @@ class _Verb:
         """Selling B to C is also B being sold to C."""
         stance = self._link.stance
         if stance not in ((), ("will",), ("agree", "to")) or self._verb.lemma == "have" or is_negated(self._subject):
+            return
+        if object_.label in TIMES:
             return
         link = self._as_passive()._replace(stance=stance and ("will",))
         for oblique in extra if object_.tag != "PRP" or object_.referent else ():

@@ -70,6 +70,8 @@ def _stance(triples: Triples, noun: Word, base: str) -> tuple[Stance, Word | Non
         return ("no", "longer", *_PLANNED) if stance == () else None, None
     if pending:
         return _PLANNED, None
+    if head is verb and (stance != () or _comes_to_nothing(triples, noun, verb)):
+        return _PLANNED if stance is not None and base.removesuffix(" with") in v.DEALING else None, None
     past = stance == () and (verb.tag == "VBD" or verb.has({"has", "had", "have", "was", "were"}))
     dated = noun.has({"recent", "completed"}) or any(
         word.label == "DATE" for word in noun.all("nummod", "poss", "npadvmod")
@@ -79,3 +81,14 @@ def _stance(triples: Triples, noun: Word, base: str) -> tuple[Stance, Word | Non
     if base.removesuffix(" with") not in v.DEALING:
         return () if stance == () and verb.lemma not in v.UNREALISING - {"be", "have"} else None, None
     return _PLANNED if head is verb and verb.lemma in ("announce", "approve", "propose", "plan") else None, None
+
+
+def _comes_to_nothing(triples: Triples, noun: Word, verb: Word) -> bool:
+    """Whether the verb leaves it open that the event happened: "fell through", "was vetoed", "hit a snag"."""
+    phrasal = " ".join([verb.lemma, *(word.lower for word in verb.all("prt"))])
+    if noun.dep != "nsubj" or noun.lemma not in v.EVENT_NOUNS:
+        return not {verb.lemma, phrasal}.isdisjoint(triples.lexicon.thwarting) or verb.has({"off"})
+    object_ = verb.child("dobj", "ccomp")
+    if verb.lemma in v.OCCURRING or (object_ and object_.lemma == "place"):
+        return False
+    return not object_ or (object_.lemma in triples.lexicon.abstract and v.EVENT_NOUNS[noun.lemma][0] in v.DEALING)

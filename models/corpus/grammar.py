@@ -20,6 +20,10 @@ class Oblique(NamedTuple):
     words: list[Word]
     object: Word
 
+    @property
+    def start(self) -> int:
+        return [*self.words, self.object][0].start
+
 
 def obliques(head: Word, unwanted: frozenset[str] = _ASIDES) -> list[Oblique]:
     found = []
@@ -29,7 +33,13 @@ def obliques(head: Word, unwanted: frozenset[str] = _ASIDES) -> list[Oblique]:
             words = [preposition, second] if second and second.lower == "of" else [preposition]  # "out of"
             object_ = words[-1].child("pobj")
             known = preposition.lower in PREPOSITIONS or preposition.lower == "out"
-            if not object_ or not known or preposition.lower in unwanted or preposition.has({"such", "not"}):
+            if (
+                not object_
+                or not known
+                or preposition.lower in unwanted
+                or preposition.has({"such"})
+                or denied(preposition)
+            ):
                 continue
             if object_.lower not in v.IDIOMS or object_.child("det"):
                 found.append(Oblique(" ".join(word.lower for word in words), words, object_))
@@ -66,8 +76,8 @@ def is_condition(verb: Word) -> bool:
 def is_negated(noun: Word) -> bool:
     if noun.first_conjunct().has(v.NEGATIVE_DETERMINERS) or noun.lower in v.NEGATIVE_PRONOUNS:
         return True
-    excluded = noun.has({"not"}) and not noun.has({"only", "just"}) and not noun.child("relcl")
-    return excluded or (noun.has({"few"}) and not noun.has({"a", "the"}))
+    excluded = denied(noun) or (noun.dep == "conj" and any(cc.lower == "than" for cc in noun.head.all("cc")))
+    return excluded or (noun.has({"few", "little"}) and not noun.child("det", "poss") and noun.tag != "NNP")
 
 
 def is_presupposed(word: Word) -> bool:
@@ -81,8 +91,39 @@ def is_title(word: Word, lexicon: Lexicon) -> bool:
     bare = word.lower.rstrip(".")
     if bare in v.TITLES or bare in v.HONORIFICS or bare == "dr":
         return True
-    return lexicon.nouns.get(bare) == "person" and bare not in lexicon.genders and not word.label
+    role = lexicon.nouns.get(bare) == "person" or (word.text.islower() and bare in lexicon.roles)
+    return role and (bare not in lexicon.genders or word.text.islower()) and not word.label
 
 
 def verb_above(word: Word) -> Word | None:
     return next((verb for verb in word.ancestors() if verb.is_verb), None)
+
+
+def is_the_company(word: Word) -> bool:
+    """A bare "the company", "the bank" or the like."""
+    return (
+        word.lower in v.COMPANY_NOUNS
+        and word.has({"the"})
+        and not word.child("compound", "amod", "nmod", "appos")
+        and not word.via("of")
+        and word.dep not in ("attr", "appos")
+    )
+
+
+def is_empty_it(word: Word) -> bool:
+    """As in "it is likely that" and "it seems"."""
+    verb = word.head
+    if verb.lemma in ("seem", "appear", "rain", "turn") or (
+        (verb.lemma == "be" or is_passive(verb)) and verb.child("ccomp")
+    ):
+        return True
+    adjectives = verb.all("acomp")
+    bare = adjectives and not verb.child("prep") and not any(word.child("prep", "xcomp") for word in adjectives)
+    return verb.lemma == "be" and bool(bare or verb.child("xcomp"))
+
+
+def denied(word: Word) -> bool:
+    """Whether "not" stands before it, and is not "not only"."""
+    return any(child.lower == "not" and child.start < word.start for child in word.children) and not word.has(
+        {"only", "just"}
+    )

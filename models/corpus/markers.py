@@ -19,6 +19,10 @@ def own_marker(verb: Word) -> Stance:
             marker.append(v.MODAL_FORMS.get(word.lower, word.lower))
         elif word.lower == "longer" and (word.has({"no"}) or verb.has({"no"})):
             marker += ["no", "longer"]
+        elif (
+            word.lower == "not" and word.start > verb.start and word.before and word.before.text in (",", "but", "and")
+        ):
+            continue  # it is about what follows
         elif word.dep in ("neg", "advmod", "preconj") and word.lower in v.NEGATIVE_ADVERBS:
             marker += [] if verb.has({"only", "just"}) or word.has({"only", "just"}) else ["not"]
         elif word.lower in v.HEDGES and word.dep == "advmod":

@@ -1,15 +1,19 @@
-"""Company names and tickers, hidden from the parser.
+"""Names, tickers and brackets, hidden from the parser.
 
 A small parser mistakes angle brackets, and splits "Cable and Wireless Plc" in two. So each name that is certain from
-its form is parsed as one familiar word, tickers are dropped, and offsets lead back to the text as it was.
+its form is parsed as one familiar word. Tickers and the brackets after a name are taken out,
+and offsets lead back to the text as it was.
 """
 
 import re
 from bisect import bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
+from kgplatform.language.lexicon import Lexicon
 from kgplatform.language.names import Span
+from kgplatform.models.corpus.forms import formed_names
 
 _STAND_INS = ("Microsoft", "Boeing", "Toyota", "Intel")
 _FORM = (
@@ -24,6 +28,12 @@ _COMPANY = re.compile(
 )
 _HAS_FORM = re.compile(rf" {_FORM}\b")
 _BRACKETS = re.compile(r" ?<([^<>]{1,90})>|(?<=\w) \((?:NYSE|NASDAQ|Nasdaq|AMEX|LSE|TSX): ?[\w.]+\)")
+_REGION = re.compile(r"(?: [A-Z][a-z]+){1,2}(?= [a-z])")
+_ASIDE = re.compile(  # after a name, and no clause
+    r"(?<=[\w.\"”]) \((?:born|n[ée]e|died|[bcd]\.|here\w+|collectively|together"
+    r"|the(?= [\"“])|an?(?= [\"“])|[^a-z()]|(?=[^()]*\d{4} ?[-–—]))"
+    r"(?:[^()]|\([^()]*\)){0,300}\)(?!\w)"
+)
 _TICKER = re.compile(r"[A-Z0-9]{1,6}([.\-/ ][A-Za-z]{1,3})?\.?")
 _OPENERS = frozenset(
     "a an the and but or if when while after before since although though as at by for from in on of to with under "
@@ -36,6 +46,12 @@ _ABBREVIATIONS = frozenset("st mr dr bros intl mfg mt ft".split())
 _PLURAL_AGREEMENT = re.compile(r" (have|are|were|both|jointly|(said|announced)( that)? (they|their))\b")
 
 
+class Change(NamedTuple):
+    span: Span
+    name: str = ""  # none for what is taken out
+    label: str = "COMPANY"
+
+
 @dataclass
 class Masked:
     """The text to parse, and for each change the offsets where it ends there and in the original."""
@@ -43,7 +59,8 @@ class Masked:
     text: str = ""
     ends: list[int] = field(default_factory=list)
     shifts: list[int] = field(default_factory=list)
-    names: dict[int, tuple[Span, str]] = field(default_factory=dict)  # start of a stand-in -> its place and name
+    names: dict[int, Change] = field(default_factory=dict)  # by the start of the stand-in
+    brackets: dict[int, Span] = field(default_factory=dict)  # by the end of the word before
 
     def original(self, offset: int) -> int:
         """Where the character at this offset stands in the original."""
@@ -51,17 +68,22 @@ class Masked:
         return offset + (self.shifts[index - 1] if index else 0)
 
 
-def mask(paragraph: str) -> Masked:
+def mask(paragraph: str, lexicon: Lexicon, title: str | None = None) -> Masked:
     masked, pieces, at, length = Masked(), [], 0, 0
-    for (start, end), name in sorted(_changes(paragraph)):
+    names = (Change(span, paragraph[slice(*span)], label) for span, label in formed_names(paragraph, lexicon, title))
+    changes = [*_changes(paragraph), *names, *(Change(match.span(), label="") for match in _ASIDE.finditer(paragraph))]
+    for change in sorted(changes, key=lambda change: (change.span[0], -change.span[1])):
+        (start, end), name, label = change
         if start < at:
             continue
         pieces.append(paragraph[at:start])
         length += start - at
         if name:
-            masked.names[length] = ((start, end), name)
+            masked.names[length] = change
             pieces.append(_STAND_INS[len(masked.names) % len(_STAND_INS)])
             length += len(pieces[-1])
+        elif not label:
+            masked.brackets[start] = (start + 2, end - 1)
         masked.ends.append(length)
         masked.shifts.append(end - length)
         at = end
@@ -69,23 +91,35 @@ def mask(paragraph: str) -> Masked:
     return masked
 
 
-def _changes(paragraph: str) -> Iterator[tuple[Span, str]]:
+def _changes(paragraph: str) -> Iterator[Change]:
     """The places of tickers, with no name, and of names."""
     for match in _BRACKETS.finditer(paragraph):
         inner = (match[1] or "").strip()
         before = paragraph[max(match.start() - 40, 0) : match.start()].rpartition(" ")[2]
         after_name = before[-1:] not in ",;:" and not before.islower() and before.rstrip(".").lower() not in _OPENERS
         if not inner or (_TICKER.fullmatch(inner) and after_name):
-            yield match.span(), ""
+            yield Change(match.span())
         elif not inner[0].islower() and inner[0].isalnum():
-            yield (match.start(1) - 1, match.end()), inner
+            yield Change((match.start(1) - 1, match.end()), inner)
     if _HAS_FORM.search(paragraph):
         for match in _COMPANY.finditer(paragraph):
             start, end = _name_start(match, paragraph), match.end()
-            if paragraph[end - 1] == "." and re.match(r"$|[\"”]| [A-Z\"“]", paragraph[end : end + 2]):
+            if (
+                paragraph[end - 1] == "."
+                and not _is_subject(paragraph, start, end)
+                and re.match(r"$|[\"”]| [A-Z\"“]", paragraph[end : end + 2])
+            ):
                 end -= 1  # the sentence needs that full stop
+            elif _is_subject(paragraph, start, end) and (region := _REGION.match(paragraph, end)):
+                end = region.end()
             if " " in paragraph[start:end]:
-                yield (start, end), paragraph[start:end]
+                yield Change((start, end), paragraph[start:end])
+
+
+def _is_subject(paragraph: str, start: int, end: int) -> bool:
+    """Whether a name that opens its sentence goes on after its legal form, as no sentence is a name alone."""
+    opens = not start or paragraph[max(start - 2, 0)] in ".!?"
+    return opens and bool(_REGION.match(paragraph, end))
 
 
 def _name_start(match: re.Match[str], paragraph: str) -> int:

@@ -33,7 +33,7 @@ def with_adjuncts(span: Span, verb: Word) -> Span:
     for adjunct in verb.all("prep", "npadvmod", "advmod", "advcl", "xcomp", "ccomp", "dative", "oprd"):
         if adjunct.dep == "advcl" and adjunct.child("nsubj", "nsubjpass"):
             continue
-        first = min(adjunct.subtree(), key=lambda other: other.start)
+        first = adjunct.first()
         before = first.before.before if first.before and first.before.text in ("''", '"', "”") else first.before
         if before and before.end == end:
             end = _end_of(adjunct)
@@ -43,11 +43,7 @@ def with_adjuncts(span: Span, verb: Word) -> Span:
 def _end_of(head: Word) -> int:
     """Where a branch ends, short of any clause or apposition in it that a comma sets off."""
     branch = list(head.subtree())
-    asides = (
-        min(word.subtree(), key=lambda other: other.start)
-        for word in branch[1:]
-        if word.dep in ("relcl", "acl", "appos", "advcl")
-    )
+    asides = (word.first() for word in branch[1:] if word.dep in ("relcl", "acl", "appos", "advcl"))
     limit = min(
         (first.start for first in asides if first.start > head.start and first.before and first.before.text == ","),
         default=math.inf,

@@ -76,12 +76,20 @@ class Stances:
         if is_infinitive(verb):
             return self._after_noun(head, subject) if head.tag[:2] == "NN" else self._infinitive(verb, subject)
         if verb.dep == "relcl" or (verb.dep == "acl" and is_finite(verb) and not mark):
-            return _relative(verb, subject)
+            return self._about(head, _relative(verb, subject))
         if verb.dep == "acl" and not is_finite(verb):
-            unreal = head.has(_NO_ANY) or head.lemma in v.EFFORTS or (head.lemma in v.INTENTS and verb.tag != "VBN")
-            return Clause(() if is_presupposed(verb) and not unreal else None, subject or head)
+            wished = verb.tag == "VBG" and any(above.tag == "VB" for above in head.ancestors())
+            unreal = (
+                wished
+                or head.has(_NO_ANY)
+                or head.lemma in v.EMPTY_NOUNS
+                or head.lemma in v.EFFORTS
+                or (head.lemma in v.INTENTS and verb.tag != "VBN")
+            )
+            return self._about(head, Clause(() if is_presupposed(verb) and not unreal else None, subject or head))
         if verb.dep in ("acl", "ccomp") and not head.is_verb:
-            return Clause(() if head.lemma in v.FACT_NOUNS and is_presupposed(verb) else None, subject)
+            known = head.lemma in v.FACT_NOUNS and not is_negated(head) and not head.has(self._lexicon.untrue)
+            return Clause(() if known and is_presupposed(verb) else None, subject)
         if verb.dep in ("xcomp", "ccomp") and head.lemma == "help" and verb.tag == "VB" and not subject:
             above = self.of(head)
             return Clause(join(above.stance, ("help", "to")), above.subject, (*above.governors, head))
@@ -95,10 +103,27 @@ class Stances:
             return Clause(() if is_presupposed(verb) and not future and not inverted else None, subject)
         return self._participle(verb, subject) if verb.tag in ("VBG", "VBN") else _LEFT_OUT
 
+    def _about(self, noun: Word, clause: Clause) -> Clause:
+        """In "Ana is a painter who lives in Oslo", it is Ana who does."""
+        described = noun.first_conjunct()
+        if clause.subject is not noun or noun.referent:
+            return clause
+        if described.dep == "attr" and described.head.lemma in ("be", "become") and not described.head.child("expl"):
+            above = self.of(described.head)
+            if above.stance != () or is_negated(described):
+                return _LEFT_OUT
+            if above.subject and above.subject.referent:
+                return clause._replace(subject=above.subject)
+        return clause
+
     def _conjunct(self, verb: Word, subject: Word | None) -> Clause:
         first = verb.head
         if not first.is_verb:
             return Clause(() if subject and is_finite(verb) and is_presupposed(verb) else None, subject)
+        if not subject and verb.tag in ("VB", "VBP") and not verb.child("aux"):
+            follows = any(is_infinitive(word) and first.start < word.start < verb.start for word in first.children)
+            if first.tag == "VBZ" or (follows and not is_infinitive(first)):
+                return _LEFT_OUT  # it goes with an infinitive, or gives an order
         if subject or (is_finite(verb) and not is_infinitive(verb)):
             if not is_finite(first) and first.dep != "conj":  # attached too low: it goes with a verb above
                 first = next((word for word in first.ancestors() if word.is_verb and is_finite(word)), first)
@@ -115,9 +140,13 @@ class Stances:
         head = verb.head
         above = self.of(head).stance
         asks = any(word.tag in ("WRB", "WP") and word.lower != "when" for word in verb.children)
-        if not is_finite(verb) or asks or head.lemma in v.DENYING:
+        source = self.of(head).subject
+        untrue = any(word.lower in self._lexicon.untrue for by in (head, source) if by for word in by.children)
+        unsaid = any(map(is_negated, head.all(*SUBJECTS, "dobj", "attr"))) or (source and is_negated(source))
+        if not is_finite(verb) or asks or head.lemma in v.DENYING or untrue or unsaid:
             return None
         if head.lemma in v.ASSERTING:
+            above = () if above == ("can",) and head.lemma in v.SPEECH else above  # "we can confirm that"
             return above if above in ((), ("reportedly",)) else None
         if head.lemma in v.ATTITUDES:
             return (v.ATTITUDES[head.lemma],) if above == () else None
@@ -167,6 +196,8 @@ class Stances:
             return self._after_noun(noun, subject)
         above = self.of(governor)
         governors = (*above.governors, governor, *filter(None, [adjective]))
+        if governor.lemma == "go" and governor.has({"on", "ahead"}):  # "went on to buy"
+            return Clause(above.stance, above.subject, governors)
         if verb.dep == "advcl" and not adjective:  # a purpose
             aim = None if above.stance != () or governor.lemma == "be" else ("may",) if subject else ("aim", "to")
             return Clause(aim, subject or above.subject, governors)
@@ -175,13 +206,15 @@ class Stances:
         if adjective and adjective.has({"too", "enough"}):
             return _LEFT_OUT
         object_ = None if adjective or governor.lemma == "promise" else subject or governor.child("dobj")
-        marker = ("be", adjective.lower, "to") if adjective else self._governed(verb, governor, bool(object_))
+        lesser = [word.lower for word in adjective.children if word.lower in ("less", "least")] if adjective else []
+        lesser = lesser or [word.lower for word in governor.children if adjective and word.lower in ("less", "least")]
+        marker = ("be", *lesser, adjective.lower, "to") if adjective else self._governed(verb, governor, bool(object_))
         return Clause(join(above.stance, marker), object_ or above.subject, governors, None if object_ else above.gap)
 
     def _governed(self, verb: Word, governor: Word, has_object: bool) -> Stance:
         """The marker that a verb gives its infinitive. "Managed to" gives none; a deal that is only begun keeps one."""
         entailing = governor.lemma in v.IMPLICATIVE or (has_object and governor.lemma in v.CAUSATIVE)
-        if entailing and (verb.lemma not in v.DEALING or governor.lemma == "manage"):
+        if entailing and (verb.lemma not in v.DEALING or governor.lemma in ("manage", "proceed")):
             return ()
         if has_object or is_passive(governor):
             controls = not has_object or governor.lemma in v.CONTROLLING

@@ -40,11 +40,11 @@ RAISING = _set(
 )
 
 # Words that make a clause less than asserted.
-NEGATIVE_ADVERBS = _set("not n't never neither nor hardly scarcely almost nearly")
+NEGATIVE_ADVERBS = _set("not n't never neither nor hardly scarcely rarely seldom almost nearly")
 NEGATIVE_DETERMINERS = _set("no neither")
 NEGATIVE_PRONOUNS = _set("none nobody nothing neither few")
 HEDGES = _map(
-    allegedly="allegedly supposedly purportedly falsely",
+    allegedly="allegedly supposedly purportedly ostensibly falsely",
     reportedly="reportedly",
     may="probably possibly perhaps maybe likely potentially tentatively conditionally provisionally",
 )
@@ -77,6 +77,7 @@ PENDING = _set(
     "proposed planned pending possible potential prospective intended attempted expected eventual contemplated "
     "suggested any future impending upcoming rumoured rumored hostile unsolicited"
 )
+OCCURRING = _set("happen occur come lead result follow last")
 CALLED_OFF = _set("failed aborted abandoned cancelled canceled terminated blocked unsuccessful")
 UNREALISING = CANCELLING | _set(
     "approve announce propose plan consider expect seek discuss oppose finance fund negotiate study explore pursue "

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from kgplatform.language.names import Span
+from kgplatform.language.entities import Spelling
+from kgplatform.language.names import SURE, Span
 
 
 class Referent(NamedTuple):
@@ -14,6 +15,17 @@ class Referent(NamedTuple):
     type: str
     kind: str
     gender: str = ""
+    sure: bool = False  # whether the document leaves no doubt of its type
+    members: tuple[Referent, ...] = ()  # of a "they" that stands for several names
+
+    @property
+    def spelling(self) -> Spelling:
+        return Spelling(self.text, self.type, SURE if self.sure else self.kind)
+
+
+class Dated(NamedTuple):
+    text: str  # as written, unless that is relative to the document's date
+    iso: str | None
 
 
 @dataclass(slots=True, eq=False)
@@ -30,6 +42,11 @@ class Word:
     before: Word | None = None
     children: list[Word] = field(default_factory=list)
     referent: Referent | None = None  # set for names, and for references that are resolved
+    certainty: float = 1.0  # that a reference stands for its referent
+    opening: int | None = None  # where its name starts, if that is before the word
+    date: Dated | None = None
+    aside: Parse | None = None  # what stands in brackets after it, with offsets into the same sentence
+    bracket: str = ""  # the text of that
 
     @property
     def span(self) -> Span:
@@ -63,6 +80,18 @@ class Word:
         objects = (word.child("pobj") or (word.child("pcomp") or word).child("dobj") for word in found)
         return next(filter(None, objects), None)
 
+    def hang(self, head: Word, dep: str) -> None:
+        """Move this word and its branch. A word that hangs on itself is a root."""
+        if self.head is not self:
+            self.head.children.remove(self)
+        self.head, self.dep = head, dep
+        if head is not self:
+            head.children = sorted([*head.children, self], key=lambda child: child.start)
+
+    def first(self) -> Word:
+        """Of its branch."""
+        return min(self.subtree(), key=lambda word: word.start)
+
     def subtree(self) -> Iterator[Word]:
         stack = [self]
         while stack:
@@ -91,6 +120,7 @@ class Word:
 class Parse(NamedTuple):
     text: str
     words: list[Word]
+    offset: int = 0  # in its paragraph
 
 
 def words_of(words: list[Word], text: str) -> str:

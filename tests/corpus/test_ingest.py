@@ -5,8 +5,8 @@ import random
 import pytest
 
 from kgplatform import InputError
-from kgplatform.corpus.records import Argument, Document, Mention, Part, Sentence
-from kgplatform.language.entities import Resolver
+from kgplatform.corpus.records import Argument, Document, Mention, Naming, Part, Sentence
+from kgplatform.language.entities import Resolver, Spelling
 from kgplatform.store import documents, projection
 
 from ..conftest import clear, facts_of, graph_of, invoke, write_records
@@ -25,6 +25,12 @@ ARGUMENTS = [
     Argument("Apple", "product", "given"),
     Argument("apple", "food", "noun"),
     Argument("Oslo", "location", "name"),
+    *(Argument("Obama", type_, "sure") for type_ in ("person", "location")),
+    Argument("Barack H. Obama", "person", "name"),
+    *(
+        Argument(name, "organization", "name")
+        for name in ("Apple GmbH", "App Le", "AFC", "Apple Farm Club", "Air Freight Council")
+    ),
 ]
 
 
@@ -32,7 +38,24 @@ def random_part(draw, id_):
     sentences = [
         Sentence(
             f"Sentence {draw.randrange(4)}.",
-            [Mention(draw.choice(ARGUMENTS), draw.choice(["buy", "not buy"]), draw.choice(ARGUMENTS), (0, 1))],
+            [
+                Mention(
+                    draw.choice(ARGUMENTS),
+                    draw.choice(["buy", "not buy"]),
+                    draw.choice(ARGUMENTS),
+                    (0, 1),
+                    "",
+                    draw.choice([None, 0.2, 0.9]),
+                )
+            ],
+            names=[
+                Naming(
+                    Spelling(*name[:3]),
+                    (0, 1),
+                    "name:afc" if draw.random() < 0.5 and name.text.count(" ") > 1 else None,
+                )
+                for name in draw.sample(ARGUMENTS, 2)
+            ],
         )
         for _ in range(draw.randrange(4))
     ]
@@ -152,12 +175,12 @@ def test_the_stored_graph_has_the_designed_shape(platform, tmp_path):
 
 def test_add_replace_and_remove(platform, tmp_path):
     path = tmp_path / "a.jsonl"
-    texts = {"1": "Barack Obama visited Paris.", "2": "President Obama visited Berlin."}
+    texts = {"1": "Barack Obama visited Paris.", "2": "Mr Obama visited Berlin."}
     platform.ingest_text(write_records(path, [{"id": id_, "text": text} for id_, text in texts.items()]))
     assert facts_of(platform) == {("Barack Obama", "visit", "Paris"), ("Barack Obama", "visit", "Berlin")}
     again = platform.ingest_text(path)
     assert (again.read, again.unchanged, again.sentences) == (2, 2, 0)
-    write_records(path, [{"id": "2", "text": "President Obama visited Rome."}])
+    write_records(path, [{"id": "2", "text": "Mr Obama visited Rome."}])
     assert platform.ingest_text(path, keep=True).replaced == 1
     with pytest.raises(InputError, match="Nothing was removed"):
         platform.remove("1", "unknown")

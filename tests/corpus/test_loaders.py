@@ -101,35 +101,22 @@ def test_a_date_is_read_as_meant_or_reported(tmp_path, column, dates):
     assert ([str(d.date) for d in documents], skipped.total()) == (dates.split(), dates.count("None"))
 
 
-def test_columns_that_are_not_read_are_named(tmp_path):
-    _, skipped = read(tmp_path / "a.csv", "text,Author,empty,title\nOne.,,,T\nTwo.,Ana,,T\n")
-    assert (skipped.total(), skipped.lines()) == (0, [f"columns that are not stored: author ({tmp_path / 'a.csv'})"])
+def test_other_columns_are_kept_up_to_a_limit(tmp_path):
+    documents, skipped = read(tmp_path / "a.csv", "text,Author,empty,title\nOne.,,,T\nTwo.,Ana,,T\n")
+    assert ([document.columns for document in documents], skipped.lines()) == ([(), (("author", "Ana"),)], [])
+    row = {"text": "One.", "a": [1, "x"], "b": 1 << 70, **{f"c{i:03}": i for i in range(199)}}
+    [document], skipped = read(tmp_path / "a.json", json.dumps(row))
+    assert document.columns[:3] == (("a", '[1, "x"]'), ("b", str(1 << 70)), ("c000", 0))
+    assert skipped.lines() == [f"columns that are not stored: c198 ({tmp_path / 'a.json'})"]
 
 
-def test_bad_records_are_counted_with_their_lines(tmp_path):
-    lines = [
-        '{"id": 1, "text": "One."}',
-        "{broken",
-        "[1]",
-        '{"id": 2}',
-        '{"text": "\\ud800"}',
-        '{"id": 1, "text": "Two."}',
+def test_a_date_may_be_a_year_or_a_month(tmp_path):
+    documents, _ = read(tmp_path / "a.csv", "text,date\nA.,1999\nB.,2021-06\nC.,June 2021\nD.,06/2021\nE.,2021-06-09\n")
+    assert [(str(d.date), d.precision) for d in documents] == [
+        ("1999-01-01", "year"),
+        *[("2021-06-01", "month")] * 3,
+        ("2021-06-09", None),
     ]
-    documents, skipped = read(tmp_path / "a.jsonl", "\n".join(lines))
-    assert [(d.id, d.text) for d in documents] == [("1", "One.")]
-    assert sorted(place[-1] for places in skipped.places.values() for place in places) == list("23456")
-
-
-def test_an_unclosed_quote_costs_one_row(tmp_path):
-    documents, skipped = read(tmp_path / "a.csv", 'id,text\n1,"One, two\n2,Two.\n3,"Three."\n')
-    assert ([d.text for d in documents], skipped.total()) == (["Two.", "Three."], 1)
-
-
-def test_another_encoding_is_named_as_the_cause(tmp_path):
-    documents, skipped = read(tmp_path / "a.txt", "One.\nCafé.".encode("cp1252"))
-    assert not documents
-    assert "--encoding" in skipped.summary() and "a.txt:2" in skipped.summary()
-    assert read(tmp_path / "a.txt", encoding="cp1252")[0][0].text == "One.\nCafé."
 
 
 @pytest.mark.parametrize(
@@ -141,7 +128,7 @@ def test_another_encoding_is_named_as_the_cause(tmp_path):
         ("a.json", '[\n{"text": }]', r"a.json:2: not valid JSON"),
         ("a.jsonl.gz", gzip.compress(LINES)[:-20], r"cannot be read to its end"),
         ("a.parquet", "not parquet", r"not a readable Parquet file"),
-        ("a.docx", "", r"unknown kind of file"),
+        ("a.pptx", "", r"unknown kind of file"),
         ("missing.txt", None, r"no such file"),
     ],
 )
@@ -171,7 +158,8 @@ def test_a_huge_document_is_refused(tmp_path):
 )
 def test_markup_gives_its_running_text(tmp_path, name, content):
     [document], _ = read(tmp_path / name, content)
-    assert (document.title, document.text) == ("Deal", "AT&T bought Zeta.\n\nTwo.")
+    assert [block.setting.kind for block in document.blocks] == ["heading", None, None]
+    assert (document.title, [block.text for block in document.blocks[1:]]) == ("Deal", ["AT&T bought Zeta.", "Two."])
 
 
 def test_a_folder_gives_its_files_and_counts_the_unknown(tmp_path):

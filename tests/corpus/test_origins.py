@@ -3,6 +3,7 @@
 import pytest
 
 from kgplatform import InputError, KgpWarning
+from kgplatform.corpus.parsing import first_digest
 
 from ..conftest import facts_of, graph_of, invoke
 
@@ -113,11 +114,13 @@ def test_standard_input_replaces_by_id_and_loses_nothing(platform):
     assert texts(platform) == [APPLE, IBM]
 
 
-def test_documents_of_an_earlier_release_gain_an_origin(platform, tmp_path):
+def test_documents_of_an_earlier_release_gain_an_origin(platform, tmp_path, monkeypatch):
     north, note = table(tmp_path / "north.csv", f"1,{APPLE}", f"7,{FORD}"), table(tmp_path / "x/a.txt", header=IBM)
-    platform.ingest_text(north, note.parent)
+    with monkeypatch.context() as patch:
+        patch.setattr("kgplatform.corpus.parsing.digest_of", first_digest)
+        platform.ingest_text(north, note.parent)
     platform.query("MATCH (o:Origin) DELETE o", write=True)
     with pytest.raises(InputError, match="an earlier release"):
         platform.ingest_text(table(tmp_path / "south.csv", f"7,{IBM}"))
-    assert platform.ingest_text(table(north, f"1,{APPLE}", f"7,{IBM}")).replaced == 1
+    assert platform.ingest_text(table(north, f"1,{APPLE}", f"7,{IBM}")).replaced == 2
     assert sorted(platform.remove(north, note.parent)) == sorted(["1", "7", str(note)])

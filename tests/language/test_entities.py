@@ -55,3 +55,22 @@ def test_the_ids_of_format_1():
         wording_id("A  b."),
         entity_id(name_key("The U.S. Steel Corp.'s", "name")),
     ] == [-8209674124314210839, 4865491973578233515, -5354580793949536810, 7462357773495441813, 2495902462938654780]
+
+
+def test_namesakes_of_other_kinds_and_legal_forms_stay_apart():
+    rows = [("Lincoln", "person", "sure", 1), ("Lincoln", "location", "sure", 3), ("Lincoln", "thing", "name", 1)]
+    rows += [(name, "organization", "name", 1) for name in ("Orla Ltd", "Orla Limited", "Orla AG", "Orla Co")]
+    found = Resolver().resolve({Spelling(*row[:3]): row[3] for row in rows})
+    person, town, bare, ltd, limited, ag, co = (found[Spelling(*row[:3])].id for row in rows)
+    assert person != town == bare
+    assert ag != ltd == limited == co
+
+
+def test_accents_spaces_and_one_initial_make_no_other_entity():
+    for type_, *names in (
+        ("person", "Zoë Søren", "Zoe Soren", "Zoe K. Soren"),
+        ("organization", "Sun Field", "SunField"),
+    ):
+        assert len(set(resolve(*((name, type_, "name", 1) for name in names)).values())) == 1
+    bushes = ("George Bush", "George W. Bush", "George H. W. Bush")
+    assert len(set(resolve(*((name, "person", "name", 1) for name in bushes)).values())) == 3

@@ -14,6 +14,7 @@ from kgplatform import DownloadError, Platform
 from kgplatform.models.pretrained import load_pretrained
 from kgplatform.models.training.trainer import Trainer
 from kgplatform.runtime.settings import DEFAULT_NLI
+from kgplatform.store.documents import rewrite_parts
 
 from ..conftest import STORED, graph_of, invoke, write_records
 from ..faults import server_process
@@ -44,6 +45,9 @@ def test_a_store_of_format_1_opens_whole(stored):
     [row] = stored.ask("Quillon", "buy", "?", nli=None).rows
     assert (row.object, row.kind, row.evidence) == ("Marlow Foods Inc", "entailed", SINGLE["done"])
     assert "buy" in [row["hypothesis"] for row in stored.query("entailments", {"relation": "acquire"})]
+    assert (status.format, status.reread_due) == (2, 244)
+    assert "kgp reread" in invoke(stored.home, "status").stdout
+    assert "kgp reread" in stored.ask("Quillon", "acquire", "?", limit=0).notes[-1]
 
 
 def test_its_models_give_the_stored_scores_its_checkpoint_resumes_and_nothing_is_unpickled(stored):
@@ -59,6 +63,24 @@ def test_its_models_give_the_stored_scores_its_checkpoint_resumes_and_nothing_is
     assert min(call.args[2] for call in step.call_args_list) == 1  # the first epoch is not trained again
     listening = False
     assert (stored.status().unfinished, unpickled) == ([], [])
+
+
+def test_reread_resumes_needs_no_files_and_keeps_the_sentences(stored, monkeypatch):
+    def stop_after_one(*arguments):
+        rewrite_parts(*arguments)
+        raise KeyboardInterrupt
+
+    before = graph_of(stored)["sentences"]
+    with monkeypatch.context() as patched, pytest.raises(KeyboardInterrupt):
+        patched.setattr("kgplatform.corpus.ingest.BATCH_SENTENCES", 200)
+        patched.setattr("kgplatform.corpus.reread.rewrite_parts", stop_after_one)
+        stored.reread()
+    due = stored.status().reread_due
+    assert 0 < invoke(stored.home, "reread", "--json").rows[0]["documents"] == due < 244
+    assert (stored.status().reread_due, stored.reread().documents, graph_of(stored)["sentences"]) == (0, 0, before)
+    assert stored.query("naming", {"entity": "Marlow Foods"})[0]["sentence"] == SINGLE["done"]
+    assert stored.query("predictions", {"entity": "Quillon"})
+    assert stored.query("MATCH ()-[m:MENTIONS]->() WHERE m.confidence IS NULL RETURN m") == []
 
 
 def test_a_model_with_only_pickled_weights_is_refused(tmp_path):

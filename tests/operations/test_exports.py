@@ -27,6 +27,9 @@ EXPECTED = {  # some columns of one of the rows; a picture's are named with the 
     "timeline": {**DEAL, "date": datetime.date(1987, 3, 2)},
     "neighbourhood": {"f.relation": "acquire", "p.relation": "buy", "other.name": "Marlow Foods Inc"},
     "evidence": {"sentence": SINGLE["done"], "document": "done"},
+    "events": {"subject": "Quillon Corp", "time": "1985", "place": "Oslo"},
+    "naming": {"sentence": SINGLE["done"], "document": "done"},
+    "sentences": {"kind": "heading", "sentence": "DOG DAYS"},
     "connection": {"chain": ["Quillon Corp acquire Marlow Foods Inc"]},
     "document": {**DEAL, "sentence": SINGLE["done"]},
     "conflicts": {"subject": "Ada", "relation": "meet", "stated": 1, "denied": 1},
@@ -48,8 +51,10 @@ def full(built, tmp_path_factory):
     triples = [{"subject": "Ada", "relation": relation, "object": "Bo"} for relation in ("meet", "not meet")]
     built.ingest_triples(write_records(folder / "triples.jsonl", triples))
     built.ingest_knowledge(write_records(folder / "knowledge.jsonl", [DOG]))
+    (folder / "a.txt").write_text("DOG DAYS\n\nQuillon Corp hired Ana Lind in Oslo in 1985.")
+    built.ingest_text(folder / "a.txt")
     yield built
-    built.remove(str(folder / "triples.jsonl"))
+    built.remove(folder / "triples.jsonl", folder / "a.txt")
     built.remove_knowledge(folder / "knowledge.jsonl")
     built.build(built.news, preset="cpu")
 
