@@ -63,7 +63,8 @@ def questions(platform, folder):
         name = next(part for part in triple[::2] if part != "?")
         answers = platform.ask(*triple, limit=0)
         known[name] = not any(note.startswith("No entity") for note in answers.notes)
-        given = [(answer[triple.index("?")], answer.document) for answer in answers.rows]
+        end = 2 - triple.index("?") if row["relation"].endswith(" by") else triple.index("?")  # rows are in the active
+        given = [(answer[end], answer.document) for answer in answers.rows]
         right += len({matches(text, row["answers"]) for text, _ in given} - {None})
         wrong += sum(
             matches(text, row["answers"] + row["ignore"]) is None and document == row["document"]

@@ -13,7 +13,7 @@ from kgplatform.models.corpus.spans import phrase_span
 from kgplatform.models.corpus.words import Parse, Word
 
 _COMPLEMENTS = ("of", "with", "to", "against")
-_POINTING = frozenset("other such same own only".split())
+_POINTING = frozenset("other such same own only little".split())
 
 
 class Arguments:

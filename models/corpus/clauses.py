@@ -77,6 +77,8 @@ class _Verb:
                 found.append(
                     Oblique("on" if len(word.date.iso or "") == 10 or word.lower.endswith("day") else "in", [], word)
                 )
+        if any(o.text == "for" and o.object.is_name for o in found):  # "played for a year for Leeds"
+            found = [o for o in found if o.text != "for" or o.object.label not in TIMES]
         if verb.lemma == "be" and any(not o.object.date for o in found):  # "was in Leeds on Monday"
             found = [o for o in found if o.object.label not in TIMES]
         if gap := self._clause.gap:

@@ -58,12 +58,18 @@ def _continued(paragraph: str, end: int, words: list[str], opens: bool, lexicon:
         return end + bool(re.match(r"\.(,| [a-z(])", paragraph[end : end + 3])), "PERSON"
     plain = opens and len(words) == 1 and lexicon.knows(words[0])  # its capital shows nothing
     if more := _OF.match(paragraph, end):
+        if re.match(rf",? (?:and|for|&) {_CAPITAL}", paragraph[more.end() : more.end() + 8]):
+            return None  # the recogniser knows better where it ends
         named = kind not in (None, "person", "time") and not (plain and kind not in _INSTITUTIONS)
         return (more.end(), "NAME") if named and (len(words) == 1 or words[0] not in lexicon.genders) else None
     if more := _NUMBER.match(paragraph, end):
         counts = more[1] and more[1] not in FUNCTION_WORDS and not (lexicon.is_finite(more[1]) and more[1][-1] != "s")
         dated = (
-            kind == "time" or len(words[-1]) == 3 or re.match(rf" (1[89]|20)\d\d| \d+ {_CAPITAL}", paragraph[end:][:8])
+            kind == "time"
+            or words[-1] in MONTHS
+            or words[-1] == "sept"
+            or len(words[-1]) == 3
+            or re.match(rf" (1[89]|20)\d\d| \d+ {_CAPITAL}", paragraph[end:][:8])
         )
         return None if counts or dated or kind == "person" else (more.start(1) - 1 if more[1] else more.end(), "NAME")
     if more := _OWNED.match(paragraph, end):
@@ -85,12 +91,7 @@ def titles_of_works(sentence: str, lexicon: Lexicon) -> Iterator[Span]:
             word for word in words if word in FUNCTION_WORDS or (lexicon.knows(word) and word not in lexicon.others)
         ]
         worded = any(word in FUNCTION_WORDS or lexicon.is_finite(word) for word in match[0].lower().split()[1:])
-        if (
-            worded
-            and words[0] in common
-            and 3 * len(common) > 2 * len(words)
-            and lexicon.nouns.get(words[-1]) != "time"
-        ):
+        if worded and words[0] in common and 3 * len(common) > 2 * len(words) and words[-1] not in MONTHS:
             yield match.span()
 
 

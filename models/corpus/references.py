@@ -46,6 +46,11 @@ class Chain:
     nouns: set[str] = field(default_factory=set)  # what it was said to be
     titled: bool = False  # whether the document's title names it
 
+    @property
+    def is_firm(self) -> bool:
+        described = not self.nouns.isdisjoint(v.COMPANY_PARTS | v.COMPANY_NOUNS)
+        return self.referent.kind == NAME and (described or self.referent.type == "organization")
+
 
 class Option(NamedTuple):
     chain: Chain | None  # None for "none of these"
@@ -203,7 +208,7 @@ class Discourse:
 
     def _evident(self, word: Word, agreeing: list[Chain]) -> Chain | None:
         """Reports have habits that the labelled genres lack: "the company", and "It said" after "Acme said"."""
-        firms = [chain for chain in agreeing if chain.referent.kind == NAME and chain.referent.type == "organization"]
+        firms = [chain for chain in agreeing if chain.is_firm]
         if is_the_company(word):
             parties = [chain for chain in firms if _role(chain.word) in ("subject", "object", "owner")]
             latest = [chain for chain in parties if chain.sentence == max(other.sentence for other in parties)]
@@ -256,7 +261,7 @@ class Discourse:
             return "said"
         if noun.lemma in chain.referent.text.lower().split():
             return "word"
-        if is_the_company(noun) and chain.referent.type == "organization":
+        if is_the_company(noun) and chain.is_firm:
             return "company"
         return "type" if chain.titled and self._lexicon.nouns.get(noun.lemma) == chain.referent.type != UNTYPED else ""
 

@@ -131,7 +131,7 @@ COMPANY_NOUNS = _set("company firm corporation bank group airline maker retailer
 # Noun phrases.
 QUANTIFIERS = _set(
     "one some many most all several few both each any none lot number couple dozen hundred thousand million handful "
-    "plenty bunch series kind sort type much more rest amount score ten tonne ton barrel pound dlrs dollar worth"
+    "plenty bunch series kind sort type much more rest amount score ten tonne ton barrel pound dlrs dollar worth total"
 )
 PRIVATIVE = (
     PENDING - {"any", "hostile", "unsolicited"} | CALLED_OFF | _set("former alleged fake false suspected so-called")

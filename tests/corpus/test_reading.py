@@ -77,6 +77,7 @@ def test_cleaning_leaves_what_only_looks_soiled(extractor, text):
         ),
         ("TARNOCK FOODS HIRED VANSTED PARTNERS.", ["Tarnock Foods | hire | Vansted Partners"]),
         ("Tarn Ltd launched Kestrel 4 in March.", ["Tarn Ltd | launch | Kestrel 4"]),
+        ("Jon Kerr died on July 31, 1946.", ["Jon Kerr | die on | July 31, 1946"]),
         ("Tarn Ltd dismissed 350 workers.", ["Tarn Ltd | dismiss | 350 workers"]),
         ("Smoking raises the risk of stroke.", ["smoking | raise | risk of stroke"]),
         ("French President Ida Marsh resigned.", ["Ida Marsh | be president of | France"]),
