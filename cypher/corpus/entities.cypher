@@ -70,7 +70,7 @@ CALL (e) {
 }
 CALL (e) {
   MATCH (e)<-[n:NAMES]-()
-  WITH n.name AS text, n.type AS type, n.kind AS kind, count(*) AS count, collect(DISTINCT n.short) AS shorts
+  WITH n.name AS text, n.type AS type, coalesce(n.kind, 'name') AS kind, count(*) AS count, collect(DISTINCT n.short) AS shorts
   RETURN collect([text, type, kind, null, count]) AS names,
          collect(CASE WHEN e.dirty AND type <> 'person' AND shorts <> [] THEN [text, shorts] END) AS shorts
 }

@@ -1,8 +1,9 @@
 """English words: lemmas, verb forms, the types of common nouns and the gender of first names."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from kgplatform.language.relation import MODALS
 
@@ -70,7 +71,11 @@ class Lexicon:
 
     def knows(self, word: str) -> bool:
         """Whether it is a listed word, or a form of one."""
-        return self.lists(word := word.lower()) or any(map(self.lists, self.lemmas(word)))
+        return self._knows(word)
+
+    @cached_property
+    def _knows(self) -> Callable[[str], bool]:
+        return lru_cache(maxsize=1 << 16)(lambda word: any(map(self.lists, (word.lower(), *self.lemmas(word.lower())))))
 
     def is_finite(self, word: str) -> bool:
         """Whether a word in lower case can be a verb with a tense, other than the bare present."""

@@ -26,6 +26,8 @@ _NOTE_MARK = re.compile(
     r"|(?:(?<=[^\W\d]{3})|(?<=[.,;:)”\"]))[¹²³⁰⁴-⁹]+(?:[,˒⁻][¹²³⁰⁴-⁹]+)*|(?<=\S)[†‡®™℠]"
     r"|(?<=[a-z]{4}[.,])\d{1,3}(?:[,–]\d{1,3})*(?= [A-Z]|$)"
 )
+_MAY_BE_MARKED = re.compile(r"[\[¹²³⁰⁴-⁹†‡®™℠]|[.,!?][\dA-Z]")  # a first look is ten times as quick
+_MAY_BE_CONTRACTED = re.compile(r"[sdoeatSDOEAT][nN][`´‘ ]?[tT]\b")
 _RUN_ON = re.compile(r"(?<!\S)([\w'’\"“(-]*[a-z\d)]{2}[.!?])(?=(?!Com\b|Net\b|Org\b)[A-Z][a-z]*,? \w)")
 _CONTRACTION = re.compile(r"(?i)\b(did|does|do|is|was|were|are|has|have|had|could|would|should|must)n[`´‘ ]?t\b")
 _MODAL = re.compile(r"\b(ca|wo)n(?:[`´‘]t|t(?= (?!to\b|of\b)[a-z]))\b")
@@ -129,5 +131,7 @@ def clean_words(text: str) -> str:
         from ftfy import fix_encoding, fixes
 
         text = fixes.fix_latin_ligatures(fix_encoding(fixes.unescape_html(fixes.unescape_html(text))))
-    text = _RUN_ON.sub(r"\1 ", _NOTE_MARK.sub("", tidy(text)))
-    return _MODAL.sub(r"\1n't", _CONTRACTION.sub(r"\1n't", text))
+    text = tidy(text)
+    if _MAY_BE_MARKED.search(text):
+        text = _RUN_ON.sub(r"\1 ", _NOTE_MARK.sub("", text))
+    return _MODAL.sub(r"\1n't", _CONTRACTION.sub(r"\1n't", text)) if _MAY_BE_CONTRACTED.search(text) else text

@@ -35,6 +35,8 @@ class Namings:
         found = []
         for word in (inner for outer in parse.words for inner in (outer, *(outer.aside.words if outer.aside else ()))):
             span = word.start if word.opening is None else word.opening, word.end
+            if word.referent and word.referent.kind == NOUN and word.tag[:3] == "PRP":
+                continue
             if referent := word.referent:
                 shorts = [parse.text[slice(*span)], *self._core(referent.text)] * word.is_name
                 shorts += (

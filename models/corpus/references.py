@@ -45,6 +45,7 @@ class Chain:
     called: str = ""  # the class of the pronouns that were taken for it
     nouns: set[str] = field(default_factory=set)  # what it was said to be
     titled: bool = False  # whether the document's title names it
+    noun: tuple[Arguments, Word] | None = None  # a common noun's last phrase, which is named only if it is chosen
 
     @property
     def is_firm(self) -> bool:
@@ -90,9 +91,9 @@ class Discourse:
                 self._mention(word.referent, word)
                 self._mention_group(word)
             elif word.tag in ("NN", "NNS") and word.dep in _ROLES and word.label not in TIMES:
-                found = arguments.of(word) if arguments.core(word) is word else None
-                if found and found.kind == NOUN:
-                    self._mention(Referent(found.text, found.type, NOUN), word)
+                if arguments.core(word) is word and word.lemma not in v.EMPTY_NOUNS and not is_the_company(word):
+                    thing = Referent(word.lemma, self._lexicon.nouns.get(word.lemma, UNTYPED), NOUN)
+                    self._mention(thing, word).noun = (arguments, word)
 
     def _is_definite(self, word: Word) -> bool:
         """A bare "the village"."""
@@ -101,7 +102,7 @@ class Discourse:
         )
         return bare and not word.referent and not word.child("appos", "relcl", "acl") and not word.via("of")
 
-    def _mention(self, referent: Referent, word: Word) -> None:
+    def _mention(self, referent: Referent, word: Word) -> Chain:
         key = referent.text, referent.kind
         if not (chain := self._chains.pop(key, None)):
             chain = (
@@ -109,8 +110,8 @@ class Discourse:
                 if self._topic and self._topic.referent.text == referent.text
                 else Chain(referent, word, word)
             )
-            own = set(name_words(referent.text))
-            chain.titled = referent.kind == NAME and 2 * len(own & self._title) >= max(len(own), len(self._title))
+            own = set(name_words(referent.text)) if self._title and referent.kind == NAME else set()
+            chain.titled = bool(own) and 2 * len(own & self._title) >= max(len(own), len(self._title))
         self._chains[key] = chain
         if chain.sentence < self._sentence or _role(chain.word) != "subject" or _role(word) == "subject":
             chain.word = word
@@ -136,6 +137,7 @@ class Discourse:
             self._topic = self._topic or (chain if word.dep in SUBJECTS else None)
         if len(self._chains) > _REMEMBERED:
             self._forget()
+        return chain
 
     def _forget(self) -> None:
         """The oldest thing, unless it is a person that the text keeps coming back to."""
@@ -165,7 +167,14 @@ class Discourse:
         return pair[word.lower == "latter"] if len(pair) == 2 else None
 
     def _resolve(self, parse: Parse, word: Word, kind: str) -> Chain | None:
-        agreeing = [chain for chain in reversed(self._chains.values()) if self._agrees(chain, word, kind)]
+        live = (
+            c
+            for c in reversed(self._chains.values())
+            if not c.noun or (kind != "the" and self._sentence - c.sentence < 5)
+        )
+        agreeing = [chain for chain in live if self._agrees(chain, word, kind)]
+        if word.tag == "PRP$" and not any(chain.referent.kind == NAME for chain in agreeing[:_RIVALS]):
+            return None  # a nameless owner changes no triple
         if evident := self._evident(word, agreeing):
             word.referent = evident.referent
             return evident
@@ -203,6 +212,9 @@ class Discourse:
             return None  # the noun may be a description of one of these names
         if chosen and probability >= fitted("references").threshold:
             word.referent, word.certainty = chosen.referent, probability
+            if chosen.noun:
+                found = chosen.noun[0].of(chosen.noun[1])
+                word.referent = Referent(found.text, found.type, NOUN) if found and found.kind == NOUN else None
             return chosen
         return None
 

@@ -31,7 +31,8 @@ def older(tmp_path):
     local.stop()
 
 
-@pytest.mark.parametrize("killed", [True, pytest.param(False, marks=pytest.mark.slow)])
+@pytest.mark.slow
+@pytest.mark.parametrize("killed", [True, False])
 def test_it_serves_as_the_users_own_and_its_store_then_opens_whole(older, tmp_path, killed):
     records = [{"id": "1", "text": "Apple bought Beats."}, {"id": "2", "text": "Ford sold Jaguar."}]
     with pytest.MonkeyPatch.context() as patch, Platform(tmp_path / "client") as client:
