@@ -14,7 +14,7 @@ _BLOCKS = frozenset(
     "p div li dt dd td th tr table ul ol blockquote section article header main figcaption address hr".split()
 )
 _UNSEEN = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden|line-through|font-size\s*:\s*0(?![.\d])", re.I)
-_STYLE_RULE = re.compile(r"([^{}]*)\{([^{}]*)\}")
+_STYLE_RULE = re.compile(r"(?<![^{}])([^{}]*+)\{([^{}]*+)\}")
 _CONDITIONAL = re.compile(r"@media[^{]*\{(?:[^{}]*\{[^{}]*\})*\s*\}|/\*.*?\*/", re.DOTALL)
 _SIMPLE_SELECTOR = re.compile(r"[a-z]*[.#][A-Za-z_][\w-]*", re.ASCII)
 _NOTE = re.compile(r"[\[(]?(\d{1,3}|[a-z]|[*†‡§]+)([,–-] ?\d{1,3})*[\])]?|\[.*\]|TM|[®™]")

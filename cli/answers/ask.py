@@ -56,7 +56,8 @@ def ask(
     if [subject, relation, object_].count("?") > 1:
         raise click.UsageError("At most one of SUBJECT, RELATION and OBJECT may be ?.")
     answers = platform.ask(subject, relation, object_, limit, nli if check else None, min_score)
-    for note in answers.notes or ([] if answers.rows else ["No answer."]):
+    explained = answers.rows or any(note.startswith("No ") for note in answers.notes)
+    for note in [*["No answer."] * (not explained), *answers.notes]:
         say(note, "yellow", stderr=True)
     if as_json:
         print_json(answers.rows)

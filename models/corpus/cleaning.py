@@ -11,7 +11,7 @@ from kgplatform.language.lexicon import Lexicon
 from kgplatform.language.names import tidy
 
 ENDS_SENTENCE = re.compile(r"[.!?:;][\"'”’)]*\s*$")
-_PAGE_NUMBER = re.compile(r"(?i)\W*(?:page |p\. ?)?(?:\d{1,4}|[ivx]{1,5})(?: ?(?:of|/) ?\d{1,4})?\W*")
+_PAGE_NUMBER = re.compile(r"[-–—|\s]*(?:(?i:page |p\. ?)\d{1,4}|\d{1,3}|[ivx]{1,5})(?: ?(?:of|/) ?\d{1,4})?[-–—|\s]*")
 _PAGE_LINE = re.compile(r"(?im)^[ \t]*(?:page \d{1,4}(?: of \d{1,4})?|[-–—] \d{1,4} [-–—])[ \t]*$")
 _FIRST_END = re.compile(r"[a-z\d)]{2}[.!?][\"'”’)]*(?=\s|$)")
 _MARGIN = 2  # the lines at each end of a page that may be a running head or foot
@@ -62,12 +62,17 @@ def _margins(lines: list[str]) -> set[int]:
 
 
 def _shape(line: str) -> str:
-    return re.sub(r"\d+", "0", " ".join(line.split()))
+    """Without a page number at either end. Rows of figures look alike from page to page, and so keep theirs."""
+    words = " ".join(line.split())
+    return (
+        re.sub(r"(?i)^\d+\b|\b\d+( of \d+)?$|\bpage \d+", "0", words)
+        if len(re.findall(r"[^\W\d]{2,}", words)) > 1
+        else words
+    )
 
 
 def _is_furniture(line: str, running: set[str]) -> bool:
-    """Rows of figures look alike from page to page, and so may sentences."""
-    repeated = _shape(line) in running and _shape(line).count("0") < 5 and not re.search(r" [a-z]+ .*\.$", line)
+    repeated = _shape(line) in running and not re.search(r" [a-z]+ .*\.$", line)  # a sentence may recur
     return bool(repeated or _PAGE_NUMBER.fullmatch(line))
 
 

@@ -18,6 +18,7 @@ from kgplatform.models.corpus.nominals import add_nominal
 from kgplatform.models.corpus.parser import Parser
 from kgplatform.models.corpus.prose import SPEAKER, paragraphs
 from kgplatform.models.corpus.references import Chooser, Discourse, likeliest
+from kgplatform.models.corpus.repairs import repair
 from kgplatform.models.corpus.speakers import Speakers
 from kgplatform.models.corpus.times import Calendar, Day
 from kgplatform.models.corpus.triples import Triples
@@ -116,6 +117,7 @@ class _Document:
             yield Sentence(block.text[first:last], mentions, names=names, setting=block.setting)
 
     def _analyse(self, parse: Parse) -> tuple[list[Mention], list[Naming]]:
+        repair(parse, self._lexicon)
         for some in (parse, *(word.aside for word in parse.words if word.aside)):
             self._calendar.read(some)
         self._names.read(parse)

@@ -26,7 +26,7 @@ _INSTITUTIONS = frozenset("organization building location government government_
 
 def formed_names(paragraph: str, lexicon: Lexicon, title: str | None) -> Iterator[tuple[Span, str]]:
     """Each with its label: "Battle of Hastings", "Skylark 7", "Darvel's Bakery", a song in quotes, the title."""
-    if title and any(word.lower() in FUNCTION_WORDS or not word.istitle() for word in title.split()[1:] or ["A"]):
+    if title and any(word.lower() in FUNCTION_WORDS or not word.istitle() for word in title.split()[1:]):
         at = paragraph.find(title)
         while at >= 0:
             if not paragraph[at - 1 : at].isalnum() and not re.match(

@@ -10,7 +10,6 @@ from kgplatform.language.phrases import FUNCTION_WORDS
 from kgplatform.models.corpus import vocabulary as v
 from kgplatform.models.corpus.forms import recased
 from kgplatform.models.corpus.masking import Masked, mask
-from kgplatform.models.corpus.repairs import repaired
 from kgplatform.models.corpus.words import Parse, Word
 from kgplatform.runtime.errors import InputError, first_line
 
@@ -69,7 +68,7 @@ class Parser:
                     word.aside = Parse(
                         parse.text, [other for some in inner for other in _tree(*some, paragraph, start, self._lexicon)]
                     )
-            yield repaired(parse, self._lexicon)
+            yield parse
 
     def _read_token(self, orth: int, tag_id: int, dep: int, label: int) -> tuple[str, str, str, str, str, str]:
         strings = self._nlp.vocab.strings

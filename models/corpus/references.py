@@ -90,10 +90,9 @@ class Discourse:
             elif word.referent:
                 self._mention(word.referent, word)
                 self._mention_group(word)
-            elif word.tag in ("NN", "NNS") and word.dep in _ROLES and word.label not in TIMES:
-                if arguments.core(word) is word and word.lemma not in v.EMPTY_NOUNS and not is_the_company(word):
-                    thing = Referent(word.lemma, self._lexicon.nouns.get(word.lemma, UNTYPED), NOUN)
-                    self._mention(thing, word).noun = (arguments, word)
+            elif word.dep in _ROLES and _is_thing(word) and arguments.core(word) is word:
+                thing = Referent(word.lemma, self._lexicon.nouns.get(word.lemma, UNTYPED), NOUN)
+                self._mention(thing, word).noun = (arguments, word)
 
     def _is_definite(self, word: Word) -> bool:
         """A bare "the village"."""
@@ -312,6 +311,11 @@ class Discourse:
             yield self._likeness(chain, word)
         if named and (role == "oblique" or last.dep == "appos"):
             yield f"inside {last.head.head.dep == 'appos'} {last.head.lower * (last.head.lower in ('in', 'of', 'by'))}"
+
+
+def _is_thing(word: Word) -> bool:
+    common = word.tag in ("NN", "NNS") and word.label not in TIMES
+    return common and word.lemma not in v.EMPTY_NOUNS and not is_the_company(word)
 
 
 def _role(word: Word) -> str:

@@ -9,7 +9,7 @@ from kgplatform.models.corpus.words import Parse, Word
 _OBJECTS = ("dobj", "pobj", "attr")
 
 
-def repaired(parse: Parse, lexicon: Lexicon) -> Parse:
+def repair(parse: Parse, lexicon: Lexicon) -> None:
     words = parse.words
     for i, word in enumerate(words):
         if word.tag == "CC" and i:
@@ -22,7 +22,6 @@ def repaired(parse: Parse, lexicon: Lexicon) -> Parse:
     for i, word in reversed(list(enumerate(words))):
         if word.lower in ("and", ";") and i:
             words += _left_out_verb(words[:i], words[i + 1 :])
-    return parse
 
 
 def _noun_phrase(words: list[Word]) -> list[Word]:

@@ -8,6 +8,7 @@ import pytest
 
 from kgplatform import Platform
 from kgplatform.corpus.records import Block
+from kgplatform.models.corpus.cleaning import by_page
 from kgplatform.models.corpus.confidence import probability
 from kgplatform.models.corpus.extractor import Text
 from kgplatform.models.corpus.fitted import Fitted, fitted
@@ -130,6 +131,11 @@ def test_a_date_follows_from_the_documents(extractor, words, precision, time, is
     text = Text([Block(f"Tarn Ltd bought Vane Corp {words}.")], day=Day(datetime.date(2021, 6, 10), precision))
     [mention] = extractor.extract([text])[0].sentences[0].mentions
     assert mention.circumstances[:2] == (time, iso)
+
+
+def test_a_figure_at_the_foot_of_a_page_is_no_page_number():
+    pages = by_page(Block("Tarn Report 1\nIt was built in\n1920.\n1\fTarn Report 2\nCosts\n$450\n- 2 -"))
+    assert [(block.text, block.setting.page) for block in pages] == [("It was built in\n1920.", 1), ("Costs\n$450", 2)]
 
 
 def test_the_fitted_models_by_hand(monkeypatch):
