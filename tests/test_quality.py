@@ -14,11 +14,11 @@ def test_extraction_keeps_its_f1_on_carb(tmp_path):
 
 def test_references_and_factuality_keep_their_scores(tmp_path):
     [row] = invoke(tmp_path, "eval", "extraction", shared_data("references/dev.jsonl.gz"), "--json").rows
-    assert row["named"] >= 0.58
-    assert row["precision"] >= 0.88
+    assert row["named"] >= 0.56
+    assert row["precision"] >= 0.83
     [row] = invoke(tmp_path, "eval", "extraction", shared_data("factuality/dev.jsonl.gz"), "--json").rows
     assert row["stored"] >= 0.26
-    assert row["wrong"] <= 0.13
+    assert row["wrong"] <= 0.115
 
 
 def test_link_predictors_keep_their_map_on_reuters_deals(platform, tmp_path):

@@ -100,7 +100,7 @@ def _references(rows: list[Row], tokens: list[Tokens], found: list[list[_Located
         for mention, sentence, token_at in mentions:
             start, end = mention.subject.span or (0, 0)
             if sentence[start:end].lower() in ("he", "she", "it", "they") and (token := token_at(start)) in names:
-                right = not names[token].isdisjoint(re.findall(r"[\w.]+", mention.subject.text.lower()))
+                right = not names[token].isdisjoint(re.findall(r"[\w.'’]+", mention.subject.text.lower()))
                 verdicts[number, token] = verdicts.get((number, token)) or (
                     None if mention.subject.kind == PRONOUN else right
                 )

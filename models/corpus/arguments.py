@@ -118,7 +118,11 @@ class Arguments:
 
     def _amount(self, word: Word, span: Span) -> Argument | None:
         number = word.child("nummod")
-        return Argument(f"{number.text} percent", UNTYPED, NOUN, span) if number and word.text == "%" else None
+        if not number or word.text != "%":
+            return None
+        whole = self.of(inner) if (inner := word.via("of")) else None
+        part = f" of {whole.text}" if whole and whole.kind != PRONOUN else ""
+        return Argument(f"{number.text} percent{part}", UNTYPED, NOUN, span)
 
     def _complement(self, noun: Word, without: Collection[Word] = ()) -> tuple[str, Argument] | None:
         """What an act or a quality is of, or whose a thing is: "risk of stroke", "board of Acme"."""

@@ -166,6 +166,7 @@ class Discourse:
         return pair[word.lower == "latter"] if len(pair) == 2 else None
 
     def _resolve(self, parse: Parse, word: Word, kind: str) -> Chain | None:
+        """The best guess, which later references build on. The word gets its referent only if that is likely enough."""
         live = (
             c
             for c in reversed(self._chains.values())
@@ -199,26 +200,22 @@ class Discourse:
             ]
             options.append(Option(chain, features + [f"{own} {feature}" for feature in features]))
         chosen, probability = self._choose(parse, word, options)
-        if (
-            chosen
-            and chosen.referent.kind != NAME
-            and chosen.sentence < self._sentence
-            and (
-                len(kind) == 1
-                or any(chain.referent.kind == NAME and (chain.titled or chain.subjects) for chain in chains)
-            )
-        ):
-            return None  # the noun may be a description of one of these names
         if chosen and probability >= fitted("references").threshold:
             word.referent, word.certainty = chosen.referent, probability
-            if chosen.noun:
-                found = chosen.noun[0].of(chosen.noun[1])
+            if chosen.noun:  # which, further off, may be a description of one of the names
+                rivals = len(kind) == 1 or any(not chain.noun and (chain.titled or chain.subjects) for chain in chains)
+                found = None if rivals and chosen.noun[0].text != parse.text else chosen.noun[0].of(chosen.noun[1])
                 word.referent = Referent(found.text, found.type, NOUN) if found and found.kind == NOUN else None
-            return chosen
-        return None
+        return chosen
 
     def _evident(self, word: Word, agreeing: list[Chain]) -> Chain | None:
-        """Reports have habits that the labelled genres lack: "the company", and "It said" after "Acme said"."""
+        """The last sentence's only woman for "she"; and two habits of reports, which the labelled genres lack."""
+        if len(kind := CLASSES.get(word.lower, "")) == 1 and not any(chain.called == kind for chain in agreeing):
+            near = [c for c in agreeing if self._sentence - c.sentence < 2 and c.referent.type == "person"]
+            if len(near) != 1 or near[0].referent.kind != NAME or near[0].sentence == self._sentence:
+                return None
+            name = near[0].referent
+            return near[0] if kind == (name.gender or self._lexicon.genders.get(name.text.lower())) else None
         firms = [chain for chain in agreeing if chain.is_firm]
         if is_the_company(word):
             parties = [chain for chain in firms if _role(chain.word) in ("subject", "object", "owner")]
