@@ -16,7 +16,7 @@ from fitting import extractor, records
 
 from kgplatform.corpus.labelled import Tokens
 from kgplatform.corpus.records import Block
-from kgplatform.models.corpus.extractor import Text
+from kgplatform.models.corpus.extractor import Excerpt
 from kgplatform.models.corpus.fitted import fitted
 from kgplatform.runtime.ids import content_digest
 
@@ -38,7 +38,7 @@ def genres(data):
 def sampled(data, half, reader):
     """For each genre, its stored mentions with their digests and sentences, in the order of the digests."""
     for genre, rows in genres(data).items():
-        texts = [Text([Block(row["text"])], row.get("title"), document="text") for row in rows[half == "test" :: 2]]
+        texts = [Excerpt([Block(row["text"])], row.get("title"), document="text") for row in rows[half == "test" :: 2]]
         found = {
             content_digest(sentence.text, m.subject.text, m.relation, m.object.text)[:10]: (m, sentence.text)
             for extraction in reader.extract(texts)

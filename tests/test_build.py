@@ -39,6 +39,7 @@ def test_an_entailed_answer_comes_with_its_sentence(built):
     assert row == {
         **{"subject": "Quillon Corp", "relation": "buy", "object": "Marlow Foods Inc", "kind": "entailed"},
         **{"evidence": SINGLE["done"], "date": "1987-03-02", "document": "done", "stated": "acquire"},
+        **{"date_precision": None, "page": None},
     }
 
 

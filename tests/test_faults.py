@@ -127,7 +127,7 @@ BATCH = statement("facts.create", 3)
                 "triples": ("triples", BATCH),
                 "merging": ("triples", statement("entities.delete")),
             },
-            quick=["triples-kill_server", "merging-kill_command"],
+            quick=["merging-kill_command"],
         ),
         pytest.param(("triples", BATCH), faults.fill_servers_disk, id="triples-fill_servers_disk", marks=slow),
     ],

@@ -34,7 +34,7 @@ class Totals(Progress):
 
 
 def test_the_bars_of_an_ingest_end_at_their_totals(platform, tmp_path):
-    texts = ["Barack Obama visited Paris.", "President Obama visited Paris."]
+    texts = ["Barack Obama visited Paris.", "Mr Obama visited Paris."]
     (triples := tmp_path / "a.jsonl").write_text('{"subject": "A", "relation": "buy", "object": "B"}\n' * 3)
     with Platform(platform.home, totals := Totals()) as watched:
         watched.ingest_triples(triples)

@@ -16,7 +16,7 @@ from loky import cpu_count, get_reusable_executor
 from kgplatform.corpus.records import Block, Document, Part
 from kgplatform.loaders.lexicon import lexicon_file, read_lexicon
 from kgplatform.loaders.resources import spacy_pipeline
-from kgplatform.models.corpus.extractor import Extraction, Extractor, Text
+from kgplatform.models.corpus.extractor import Excerpt, Extraction, Extractor
 from kgplatform.models.corpus.prose import sections
 from kgplatform.models.corpus.times import Day
 from kgplatform.runtime.context import Context
@@ -37,7 +37,7 @@ _ONE_THREAD = dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM
 
 class Section(NamedTuple):
     part: Part  # with no sentences yet
-    text: Text
+    text: Excerpt
 
     @property
     def size(self) -> int:
@@ -69,7 +69,7 @@ def sections_of(document: Document, pipeline: str, stored: bool = False) -> list
     return [
         Section(
             Part(header, digest, i, i == len(groups) - 1, [], RULES),
-            Text(blocks, document.title, day, stored, document.id),
+            Excerpt(blocks, document.title, day, stored, document.id),
         )
         for i, blocks in enumerate(groups)
     ]
@@ -157,7 +157,7 @@ def _resources(pipeline: str, progress: Progress) -> tuple[str, Path]:
     return spacy_pipeline(pipeline, progress), lexicon_file(progress)
 
 
-def _extract(pipeline: str, only_parses: bool, texts: list[Text]) -> list[Extraction]:
+def _extract(pipeline: str, only_parses: bool, texts: list[Excerpt]) -> list[Extraction]:
     return _extractor(pipeline, only_parses).extract(texts)
 
 

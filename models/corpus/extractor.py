@@ -27,7 +27,7 @@ from kgplatform.models.corpus.words import Parse
 UNPARSABLE = "sentences that could not be analysed"
 
 
-class Text(NamedTuple):
+class Excerpt(NamedTuple):
     """One document, or a section of a long one. Its references and short names are resolved within it."""
 
     blocks: Sequence[Block]
@@ -47,8 +47,8 @@ class Extractor:
         self._parser = Parser(pipeline, lexicon)
         self._lexicon, self._choose, self._rate = lexicon, choose, rate
 
-    def extract(self, texts: Sequence[Text | str]) -> list[Extraction]:
-        documents = [Text([Block(text)]) if isinstance(text, str) else text for text in texts]
+    def extract(self, texts: Sequence[Excerpt | str]) -> list[Extraction]:
+        documents = [Excerpt([Block(text)]) if isinstance(text, str) else text for text in texts]
         documents = [text._replace(title=_as_name(text.title)) for text in documents]
         extractions = [Extraction([], Counter()) for _ in texts]
         blocks = [
@@ -72,7 +72,7 @@ class Extractor:
                     )
         return extractions
 
-    def _passages(self, text: Text, left_out: Counter[str]) -> Iterator[tuple[Block, int]]:
+    def _passages(self, text: Excerpt, left_out: Counter[str]) -> Iterator[tuple[Block, int]]:
         """Each with where its prose starts, which in a transcript is after the speaker's name."""
         for whole in text.blocks:
             stored = [whole._replace(text=clean_words(whole.text) or whole.text)] if text.stored else None
@@ -89,7 +89,7 @@ class Extractor:
 
 
 class _Document:
-    def __init__(self, text: Text, lexicon: Lexicon, choose: Chooser, rate: Rater, left_out: Counter[str]) -> None:
+    def __init__(self, text: Excerpt, lexicon: Lexicon, choose: Chooser, rate: Rater, left_out: Counter[str]) -> None:
         self._lexicon, self._rate, self._left_out, self._stored = lexicon, rate, left_out, text.stored
         self._names, self._calendar = Names(lexicon), Calendar(text.day)
         self._discourse, self._speakers = (

@@ -46,7 +46,7 @@ _ABBREVIATIONS = frozenset("st mr dr bros intl mfg mt ft".split())
 _PLURAL_AGREEMENT = re.compile(r" (have|are|were|both|jointly|(said|announced)( that)? (they|their))\b")
 
 
-class Change(NamedTuple):
+class Masking(NamedTuple):
     span: Span
     name: str = ""  # none for what is taken out
     label: str = "COMPANY"
@@ -59,7 +59,7 @@ class Masked:
     text: str = ""
     ends: list[int] = field(default_factory=list)
     shifts: list[int] = field(default_factory=list)
-    names: dict[int, Change] = field(default_factory=dict)  # by the start of the stand-in
+    names: dict[int, Masking] = field(default_factory=dict)  # by the start of the stand-in
     brackets: dict[int, Span] = field(default_factory=dict)  # by the end of the word before
 
     def original(self, offset: int) -> int:
@@ -70,8 +70,8 @@ class Masked:
 
 def mask(paragraph: str, lexicon: Lexicon, title: str | None = None) -> Masked:
     masked, pieces, at, length = Masked(), [], 0, 0
-    names = (Change(span, paragraph[slice(*span)], label) for span, label in formed_names(paragraph, lexicon, title))
-    changes = [*_changes(paragraph), *names, *(Change(match.span(), label="") for match in _ASIDE.finditer(paragraph))]
+    names = (Masking(span, paragraph[slice(*span)], label) for span, label in formed_names(paragraph, lexicon, title))
+    changes = [*_changes(paragraph), *names, *(Masking(match.span(), label="") for match in _ASIDE.finditer(paragraph))]
     for change in sorted(changes, key=lambda change: (change.span[0], -change.span[1])):
         (start, end), name, label = change
         if start < at:
@@ -91,16 +91,16 @@ def mask(paragraph: str, lexicon: Lexicon, title: str | None = None) -> Masked:
     return masked
 
 
-def _changes(paragraph: str) -> Iterator[Change]:
+def _changes(paragraph: str) -> Iterator[Masking]:
     """The places of tickers, with no name, and of names."""
     for match in _BRACKETS.finditer(paragraph):
         inner = (match[1] or "").strip()
         before = paragraph[max(match.start() - 40, 0) : match.start()].rpartition(" ")[2]
         after_name = before[-1:] not in ",;:" and not before.islower() and before.rstrip(".").lower() not in _OPENERS
         if not inner or (_TICKER.fullmatch(inner) and after_name):
-            yield Change(match.span())
+            yield Masking(match.span())
         elif not inner[0].islower() and inner[0].isalnum():
-            yield Change((match.start(1) - 1, match.end()), inner)
+            yield Masking((match.start(1) - 1, match.end()), inner)
     if _HAS_FORM.search(paragraph):
         for match in _COMPANY.finditer(paragraph):
             start, end = _name_start(match, paragraph), match.end()
@@ -113,7 +113,7 @@ def _changes(paragraph: str) -> Iterator[Change]:
             elif _is_subject(paragraph, start, end) and (region := _REGION.match(paragraph, end)):
                 end = region.end()
             if " " in paragraph[start:end]:
-                yield Change((start, end), paragraph[start:end])
+                yield Masking((start, end), paragraph[start:end])
 
 
 def _is_subject(paragraph: str, start: int, end: int) -> bool:

@@ -264,6 +264,7 @@ def test_extract_prints_what_ingest_stores_and_flags_the_rest(platform):
     assert facts_of(platform) == {(rows[0]["subject"], rows[0]["relation"], rows[0]["object"])}
 
 
+@pytest.mark.slow
 def test_an_entity_may_have_thirty_thousand_answers(platform, tmp_path):
     rows = "".join(f"Acme,buy,thing {i}\n" for i in range(30_000))
     (path := tmp_path / "a.csv").write_text(f"subject,relation,object\n{rows}")

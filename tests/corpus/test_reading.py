@@ -10,7 +10,7 @@ from kgplatform import Platform
 from kgplatform.corpus.records import Block
 from kgplatform.models.corpus.cleaning import by_page
 from kgplatform.models.corpus.confidence import probability
-from kgplatform.models.corpus.extractor import Text
+from kgplatform.models.corpus.extractor import Excerpt
 from kgplatform.models.corpus.fitted import Fitted, fitted
 from kgplatform.models.corpus.references import Option, likeliest
 from kgplatform.models.corpus.times import Day
@@ -128,7 +128,7 @@ def test_references(extractor, text, subjects):
     ],
 )
 def test_a_date_follows_from_the_documents(extractor, words, precision, time, iso):
-    text = Text([Block(f"Tarn Ltd bought Vane Corp {words}.")], day=Day(datetime.date(2021, 6, 10), precision))
+    text = Excerpt([Block(f"Tarn Ltd bought Vane Corp {words}.")], day=Day(datetime.date(2021, 6, 10), precision))
     [mention] = extractor.extract([text])[0].sentences[0].mentions
     assert mention.circumstances[:2] == (time, iso)
 

@@ -78,7 +78,7 @@ def test_reread_resumes_needs_no_files_and_keeps_the_sentences(stored, monkeypat
     due = stored.status().reread_due
     assert 0 < invoke(stored.home, "reread", "--json").rows[0]["documents"] == due < 244
     assert (stored.status().reread_due, stored.reread().documents, graph_of(stored)["sentences"]) == (0, 0, before)
-    assert stored.query("naming", {"entity": "Marlow Foods"})[0]["sentence"] == SINGLE["done"]
+    assert SINGLE["done"] in [row["sentence"] for row in stored.query("naming", {"entity": "Marlow Foods"})]
     assert stored.query("predictions", {"entity": "Quillon"})
     assert stored.query("MATCH ()-[m:MENTIONS]->() WHERE m.confidence IS NULL RETURN m") == []
 

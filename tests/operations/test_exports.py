@@ -27,7 +27,7 @@ EXPECTED = {  # some columns of one of the rows; a picture's are named with the 
     "timeline": {**DEAL, "date": datetime.date(1987, 3, 2)},
     "neighbourhood": {"f.relation": "acquire", "p.relation": "buy", "other.name": "Marlow Foods Inc"},
     "evidence": {"sentence": SINGLE["done"], "document": "done"},
-    "events": {"subject": "Quillon Corp", "time": "1985", "place": "Oslo"},
+    "events": {"subject": "Wray Inc", "time": "1985", "place": "Oslo"},
     "naming": {"sentence": SINGLE["done"], "document": "done"},
     "sentences": {"kind": "heading", "sentence": "DOG DAYS"},
     "connection": {"chain": ["Quillon Corp acquire Marlow Foods Inc"]},
@@ -51,7 +51,7 @@ def full(built, tmp_path_factory):
     triples = [{"subject": "Ada", "relation": relation, "object": "Bo"} for relation in ("meet", "not meet")]
     built.ingest_triples(write_records(folder / "triples.jsonl", triples))
     built.ingest_knowledge(write_records(folder / "knowledge.jsonl", [DOG]))
-    (folder / "a.txt").write_text("DOG DAYS\n\nQuillon Corp hired Ana Lind in Oslo in 1985.")
+    (folder / "a.txt").write_text("DOG DAYS\n\nWray Inc hired Ana Lind in Oslo in 1985.")
     built.ingest_text(folder / "a.txt")
     yield built
     built.remove(folder / "triples.jsonl", folder / "a.txt")
@@ -62,10 +62,11 @@ def full(built, tmp_path_factory):
 @pytest.mark.parametrize("name", Platform.saved_queries())
 def test_every_saved_query_finds_what_it_should(full, name):
     required = [key for key, default in full.saved_queries()[name].parameters.items() if default is None]
-    rows = full.query(name, {key: GIVEN[key] for key in required})
+    given = GIVEN | {"entity": "Wray"} if name == "events" else GIVEN
+    rows = full.query(name, {key: given[key] for key in required})
     flat = pandas.json_normalize(rows).to_dict("records")
     assert any(all(row.get(key) == value for key, value in EXPECTED[name].items()) for row in flat), rows
-    assert invoke(full.home, "query", name, *(f"--param={key}={GIVEN[key]}" for key in required)).stdout
+    assert invoke(full.home, "query", name, *(f"--param={key}={given[key]}" for key in required)).stdout
 
 
 def test_paraphrases_entail_each_other(full):

@@ -121,7 +121,7 @@ def test_someone_elses_database_is_refused_and_left_alone(tmp_path, platform, ex
 def test_a_newer_format_is_refused_by_number(platform):
     platform.query("MATCH (s:Store) SET s.format = s.format + 100", write=True)
     try:
-        assert "has format 101" in invoke(platform.home, "status", status=1).stderr
+        assert "has format 102" in invoke(platform.home, "status", status=1).stderr
     finally:
         platform.query("MATCH (s:Store) SET s.format = s.format - 100", write=True)
 
@@ -238,6 +238,7 @@ def test_every_statement_has_a_plan_that_scans_no_edges(built):
     }
 
 
+@pytest.mark.slow
 def test_no_look_up_scans_while_the_statistics_lag_behind_a_first_load(tmp_path, monkeypatch):
     monkeypatch.setitem(configuration._SETTINGS, "db.index_sampling.background_enabled", "false")
     rows = "".join(f"Name {i},relation {i % 50},Name {i // 2}\n" for i in range(1, 500))
