@@ -35,7 +35,7 @@ PENALTY = 4.0
 WEAK = 0.25  # the weight of a weaker label
 FOLDS = 10
 JUDGED = 1_500  # of each genre
-KEPT = 0.8
+KEPT = 0.9
 
 
 def is_literal(mention, sentence):

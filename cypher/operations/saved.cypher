@@ -4,7 +4,7 @@
 
 // name: overview
 // A picture of the named entities with most facts, and the best-attested fact of each pair of them.
-// default: min_confidence = 0.74
+// default: min_confidence = 0.69
 // default: limit = 12
 MATCH (e:Entity) WHERE e.family STARTS WITH 'name:'
 WITH e ORDER BY COUNT { (e)-[:FACT]-() } DESC LIMIT $limit
@@ -33,7 +33,7 @@ ORDER BY mentions DESC, relation LIMIT $limit;
 
 // name: facts
 // What is stated about an entity, the best attested first.
-// default: min_confidence = 0.74
+// default: min_confidence = 0.69
 // default: limit = 25
 MATCH (:Entity {name: $entity})-[f:FACT]-() WHERE coalesce(f.confidence, 1) >= $min_confidence
 WITH DISTINCT f ORDER BY f.mentions DESC, f.id LIMIT $limit
@@ -42,7 +42,7 @@ RETURN startNode(f).name AS subject, f.relation AS relation, endNode(f).name AS 
 
 // name: timeline
 // An entity's dated facts, the newest first.
-// default: min_confidence = 0.74
+// default: min_confidence = 0.69
 // default: limit = 25
 MATCH (:Entity {name: $entity})-[f:FACT]-() WHERE f.date IS NOT NULL AND coalesce(f.confidence, 1) >= $min_confidence
 WITH DISTINCT f ORDER BY f.date DESC, f.id LIMIT $limit
@@ -50,7 +50,7 @@ RETURN f.date AS date, startNode(f).name AS subject, f.relation AS relation, end
 
 // name: neighbourhood
 // A picture of an entity's facts, with the links predicted for those pairs.
-// default: min_confidence = 0.74
+// default: min_confidence = 0.69
 // default: limit = 25
 MATCH (e:Entity {name: $entity})-[f:FACT]-(other) WHERE coalesce(f.confidence, 1) >= $min_confidence
 WITH e, f, other ORDER BY other.type = 'thing', f.mentions DESC, f.id LIMIT $limit
@@ -70,7 +70,7 @@ ORDER BY date IS NULL, date DESC, document LIMIT $limit;
 
 // name: events
 // An entity's facts that have a time, a place or an amount, the latest first.
-// default: min_confidence = 0.74
+// default: min_confidence = 0.69
 // default: limit = 25
 MATCH (:Entity {name: $entity})-[f:FACT]-()
 WITH DISTINCT f
@@ -96,7 +96,7 @@ RETURN d.id AS document, coalesce(s.sheet, s.page) AS page, s.kind AS kind, s.te
 
 // name: connection
 // The shortest chains of facts, of at most four, between two entities.
-// default: min_confidence = 0.74
+// default: min_confidence = 0.69
 // default: limit = 10
 MATCH (a:Entity {name: $subject}), (b:Entity {name: $object}) WHERE a <> b
 MATCH path = allShortestPaths((a)-[:FACT*..4]-(b)) WHERE all(f IN relationships(path) WHERE coalesce(f.confidence, 1) >= $min_confidence)
@@ -105,7 +105,7 @@ LIMIT $limit;
 
 // name: document
 // The facts that one document states, in its order.
-// default: min_confidence = 0.74
+// default: min_confidence = 0.69
 // default: limit = 100
 MATCH (:Document {id: $document})-[:CONTAINS]->(s)-[m:MENTIONS]->(r) WHERE coalesce(m.confidence, 1) >= $min_confidence
 RETURN m.subject AS subject, r.text AS relation, m.object AS object, s.text AS sentence
@@ -113,7 +113,7 @@ ORDER BY s.position, m.start LIMIT $limit;
 
 // name: conflicts
 // Facts that one sentence states and another denies with "not".
-// default: min_confidence = 0.74
+// default: min_confidence = 0.69
 // default: limit = 25
 MATCH (r:Relation {marker: 'not'})
 MATCH (a)-[denied:FACT {relation_id: r.id}]->(b) USING INDEX SEEK denied:FACT(relation_id)

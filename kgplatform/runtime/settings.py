@@ -10,7 +10,7 @@ from typing import Any, ClassVar, Self
 from kgplatform.runtime.errors import InputError, first_line
 
 RULES = 2  # of extraction. Raise it when they change what they find, so that an ingest or `reread` reads again
-MIN_CONFIDENCE = 0.74  # of the mentions that questions and training use, from scripts/fit_confidence.py
+MIN_CONFIDENCE = 0.69  # of the mentions that questions and training use, from scripts/fit_confidence.py
 DEFAULT_PIPELINE = "en_core_web_sm"
 DEFAULT_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 DEFAULT_NLI = "cross-encoder/nli-deberta-v3-xsmall"

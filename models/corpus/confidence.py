@@ -41,6 +41,10 @@ def features_of(
         ),
         f"odd {any(word.dep == 'dep' for word in parse.words)}",
     ]
+    named = " ".join(str(word.referent is not None) for word in ends)
+    features += [f"{shape} {named}", f"{head.dep} {head.is_verb} {named}"]
+    if not head.is_verb:
+        features.append(f"role {lexicon.nouns.get(head.lemma) in ('person', 'organization')} {named} {bool(rest)}")
     if any(word.has({"or"}) for end in ends for word in end.first_conjunct().conjuncts()):
         features.append("alternatives")
     if head.is_verb:
@@ -51,6 +55,7 @@ def features_of(
         if preposition:
             features.append(f"adjacent {words[-1].before in words} {bool(head.child('dobj', 'attr', 'acomp'))}")
     for side, word, argument in zip(("subject", "object"), ends, (mention.subject, mention.object), strict=True):
+        side += "" if head.is_verb else " of a noun"
         features += (f"{side} {feature}" for feature in _about(word, head, argument.text, parse, lexicon))
     return features
 
