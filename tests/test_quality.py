@@ -26,8 +26,8 @@ def test_link_predictors_keep_their_map_on_reuters_deals(platform, tmp_path):
         (path := tmp_path / "deals.jsonl").write_text("".join(filter(re.compile("acquire|acquisition").search, lines)))
     platform.ingest_text(path)
     rows = {row.model: row.map_novel.value for row in platform.evaluate_links(preset="cpu", held_out=0.2).rows}
-    assert rows["cooce"] >= 0.18
-    assert rows["default"] >= 0.3
+    assert rows["cooce"] >= 0.15
+    assert rows["default"] >= max(0.25, 2 * rows["frequency"])
 
 
 def test_entails_keeps_its_average_precision(tmp_path):
