@@ -70,7 +70,8 @@ def test_reread_resumes_needs_no_files_and_keeps_the_sentences(stored, monkeypat
         rewrite_parts(*arguments)
         raise KeyboardInterrupt
 
-    before = graph_of(stored)["sentences"]
+    stored.predict()
+    before, predicted = graph_of(stored)["sentences"], stored.query("predictions", {"entity": "Quillon"})
     with monkeypatch.context() as patched, pytest.raises(KeyboardInterrupt):
         patched.setattr("kgplatform.corpus.ingest.BATCH_SENTENCES", 200)
         patched.setattr("kgplatform.corpus.reread.rewrite_parts", stop_after_one)
@@ -79,7 +80,7 @@ def test_reread_resumes_needs_no_files_and_keeps_the_sentences(stored, monkeypat
     assert 0 < invoke(stored.home, "reread", "--json").rows[0]["documents"] == due < 244
     assert (stored.status().reread_due, stored.reread().documents, graph_of(stored)["sentences"]) == (0, 0, before)
     assert SINGLE["done"] in [row["sentence"] for row in stored.query("naming", {"entity": "Marlow Foods"})]
-    assert stored.query("predictions", {"entity": "Quillon"})
+    assert stored.query("predictions", {"entity": "Quillon"}) == predicted != []
     assert stored.query("MATCH ()-[m:MENTIONS]->() WHERE m.confidence IS NULL RETURN m") == []
 
 
