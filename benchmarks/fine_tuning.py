@@ -24,7 +24,7 @@ from kgplatform.links.scoring import mention_precisions
 from kgplatform.links.settings import link_settings
 from kgplatform.links.training import learnable
 from kgplatform.loaders.mentions import read_mentions
-from kgplatform.models.devices import has_bf16
+from kgplatform.models.devices import device, has_bf16, tensor
 from kgplatform.models.links.dataset import DEV, TRAIN
 from kgplatform.models.links.encoder import Encoder
 from kgplatform.models.links.saved import Saved
@@ -37,8 +37,8 @@ def plain(dataset, settings):
     encoder = Encoder(settings.encoder, 40, training=True).train()
     width = encoder.width
     projections, queries = (
-        nn.ModuleList(nn.Linear(width, width) for _ in range(2)),
-        nn.Embedding(len(dataset.labels), width),
+        nn.ModuleList(nn.Linear(width, width) for _ in range(2)).to(device()),
+        nn.Embedding(len(dataset.labels), width, device=device()),
     )
     nn.init.normal_(queries.weight, std=0.02)
     rest = [*projections.parameters(), queries.weight]
@@ -50,9 +50,7 @@ def plain(dataset, settings):
         sequences, places = encoder.passes(dataset.corpus.contexts(dataset.mention[examples]))
         states = encoder([sequences[i] for i in places[:, 0]], np.column_stack([np.arange(len(places)), places[:, 1:]]))
         states = nn.functional.dropout(states, settings.dropout, encoder.training)
-        return torch.where(
-            torch.as_tensor(dataset.mirrored[examples])[:, None], *(p(states) for p in projections[::-1])
-        )
+        return torch.where(tensor(dataset.mirrored[examples])[:, None], *(p(states) for p in projections[::-1]))
 
     batches = list(dataset.by_graph(random.permutation(dataset.examples(TRAIN)), 64))
     schedule = torch.optim.lr_scheduler.LinearLR(optimizer, 1, 0, len(batches))
@@ -62,17 +60,15 @@ def plain(dataset, settings):
         seen = np.flatnonzero(positives.any(0))
         others = random.permutation(np.flatnonzero(~positives.any(0)))[: max(len(seen), settings.negatives)]
         candidates = np.concatenate([seen, others])
-        logits = vectors(examples) @ queries(torch.as_tensor(candidates + dataset.labels.bounds[graph])).T
-        loss = nn.functional.binary_cross_entropy_with_logits(
-            logits, torch.as_tensor(positives[:, candidates]), reduction="sum"
-        )
+        logits = vectors(examples) @ queries(tensor(candidates + dataset.labels.bounds[graph])).T
+        loss = nn.functional.binary_cross_entropy_with_logits(logits, tensor(positives[:, candidates]), reduction="sum")
         optimizer.zero_grad()
         (loss / 64).backward()
         optimizer.step()
         schedule.step()
     encoder.eval()
     return lambda _: torch.no_grad()(
-        lambda graph, some: (vectors(some) @ queries.weight[dataset.labels.of(graph)].T).numpy()
+        lambda graph, some: (vectors(some) @ queries.weight[dataset.labels.of(graph)].T).cpu().numpy()
     )
 
 

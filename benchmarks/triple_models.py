@@ -19,6 +19,7 @@ from torch import nn
 from kgplatform import Progress
 from kgplatform.links.ranking import reciprocal_ranks
 from kgplatform.links.settings import link_settings
+from kgplatform.models.devices import device, tensor
 from kgplatform.models.links.embeddings import TripleModel
 from kgplatform.models.links.interactions import ConvE, TuckER
 from kgplatform.models.training.trainer import Trainer
@@ -74,7 +75,7 @@ def tails_of(triples, relations):
 
 
 def train_plain(name, triples, sizes, settings):
-    model, tails = Plain(name, *sizes), tails_of(triples, sizes[1])
+    model, tails = Plain(name, *sizes).to(device()), tails_of(triples, sizes[1])
     optimizer, queries = torch.optim.Adam(model.parameters(), settings.rate), torch.tensor(list(tails))
     for _ in range(settings.epochs):
         for batch in queries[torch.randperm(len(queries))].tensor_split(len(queries) // BATCH):
@@ -82,7 +83,8 @@ def train_plain(name, triples, sizes, settings):
             for row, query in enumerate(batch.tolist()):
                 targets[row, tails[tuple(query)]] = 1
             optimizer.zero_grad()
-            nn.functional.binary_cross_entropy_with_logits(model(*batch.T), 0.9 * targets + 1 / sizes[0]).backward()
+            logits, targets = model(*tensor(batch).T), tensor(targets)
+            nn.functional.binary_cross_entropy_with_logits(logits, 0.9 * targets + 1 / sizes[0]).backward()
             optimizer.step()
     return model.eval()
 
@@ -126,11 +128,11 @@ def pykeen_seconds(name, triples, sizes):
 @torch.no_grad()
 def mrr(score, valid, known, relations):
     cases = [(*query, tail) for query, tails in tails_of(valid, relations).items() for tail in tails]
-    heads, asked, targets = torch.tensor(cases).T
-    scores = torch.cat([score(*batch) for batch in zip(heads.split(256), asked.split(256), strict=True)]).numpy()
+    heads, asked, targets = tensor(cases).T
+    scores = torch.cat([score(*batch) for batch in zip(heads.split(256), asked.split(256), strict=True)]).cpu().numpy()
     for row, (head, relation, tail) in enumerate(cases):
         scores[row, [other for other in known[head, relation] if other != tail]] = -np.inf
-    return reciprocal_ranks(scores, targets.numpy())[0].mean()
+    return reciprocal_ranks(scores, targets.cpu().numpy())[0].mean()
 
 
 def main(folder, epochs, names):

@@ -9,6 +9,9 @@ import torch
 from kgplatform.runtime.arrays import Array
 from kgplatform.runtime.errors import InputError
 
+OUT_OF_MEMORY = "The GPU has too little free memory for this model. Free some, or pass --device cpu."
+_LARGEST_SCALE = 64
+
 
 def device() -> torch.device:
     """What KGP_DEVICE names; by default a GPU where there is one."""
@@ -18,6 +21,11 @@ def device() -> torch.device:
 def has_bf16() -> bool:
     """In hardware: emulated bf16 is slower than fp32."""
     return _has_bf16(device())
+
+
+def batch_scale() -> int:
+    """How many times a CPU's batch the device takes: on a GPU, one for each 256 MB that was free at first."""
+    return _batch_scale(device())
 
 
 def autocast(wanted: bool = True) -> torch.autocast:
@@ -37,6 +45,11 @@ def _device(name: str) -> torch.device:
     if name != "cpu" and int(match[1] or 0) >= (count := torch.cuda.device_count()):
         raise InputError(f"There is no device {name}: PyTorch sees {count} GPUs. Pass --device cpu.")
     return torch.device(name)
+
+
+@cache
+def _batch_scale(chosen: torch.device) -> int:
+    return min(max(torch.cuda.mem_get_info(chosen)[0] >> 28, 1), _LARGEST_SCALE) if chosen.type == "cuda" else 1
 
 
 @cache

@@ -8,7 +8,7 @@ from scipy.special import softmax
 from torch import nn
 
 from kgplatform.knowledge.records import LABELS, Pair
-from kgplatform.models.batching import by_length
+from kgplatform.models.batching import by_length, within_memory
 from kgplatform.models.classifier import BATCH_TOKENS, Classifier, Encoding
 from kgplatform.models.devices import device
 from kgplatform.models.pretrained import exclusive
@@ -53,5 +53,5 @@ def in_batches(encodings: Sequence[Encoding], logits: Callable[[Array], torch.Te
     """The probabilities of the labels, computed in batches of like length and returned in the given order."""
     found = np.empty((len(encodings), len(LABELS)), np.float32)
     for batch in by_length(encodings, BATCH_TOKENS):
-        found[batch] = logits(batch).softmax(1).cpu().numpy()
+        found[batch] = torch.cat(within_memory(logits, batch)).softmax(1).cpu().numpy()
     return found

@@ -2,6 +2,7 @@
 
 from abc import abstractmethod
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -11,7 +12,7 @@ from torch.nn import functional
 
 from kgplatform.knowledge.records import POS, Fact, Pair
 from kgplatform.knowledge.settings import KnowledgeSettings
-from kgplatform.models.batching import by_length, padded
+from kgplatform.models.batching import by_length, padded, within_memory
 from kgplatform.models.devices import tensor
 from kgplatform.models.knowledge.fusion import WIDTH
 from kgplatform.models.knowledge.learning import Learner
@@ -75,7 +76,7 @@ class PairEncoder(Embedder):
         if pairs:
             inputs = self._encode(pairs)
             for batch in by_length(inputs["input_ids"], 2048):
-                found[batch, 0] = self._embed(inputs, batch)
+                found[batch, 0] = torch.cat(within_memory(partial(self._embed, inputs), batch))
         return found.expand(-1, 2, -1)
 
     @exclusive()

@@ -4,6 +4,7 @@ import json
 import math
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import asdict, dataclass, field
 from functools import partial
 from pathlib import Path
@@ -14,11 +15,12 @@ import torch
 from safetensors import safe_open
 from safetensors.torch import load_file
 
-from kgplatform.models.devices import autocast
+from kgplatform.models.devices import OUT_OF_MEMORY, autocast
 from kgplatform.models.training.folders import CHECKPOINT, TRACE, WEIGHTS, write_tensors
 from kgplatform.models.training.team import ALONE, Team
 from kgplatform.models.training.trainable import Trainable
-from kgplatform.runtime.errors import NotTrainedError
+from kgplatform.runtime.arrays import Array
+from kgplatform.runtime.errors import InputError, NotTrainedError
 from kgplatform.runtime.progress import Progress
 
 _CHECKPOINT_SECONDS = 120
@@ -56,6 +58,7 @@ class Trainer:
 
     def __init__(self, model: Trainable, settings: Schedule, progress: Progress, team: Team = ALONE) -> None:
         self._model, self._settings, self._progress, self._team = model, settings, progress, team
+        self._pieces = 1
         self._sparse = sparse = model.sparse_tables()
         groups = model.parameter_groups()
         for group in groups:
@@ -101,14 +104,28 @@ class Trainer:
         for group, rate in self._rates:
             group["lr"] = rate * self._model.rate_factor((epoch + step / len(batches)) / self._settings.epochs)
         share, weight = self._team.share(batches[step])
-        with autocast(self._settings.bf16):
-            loss = self._model.loss(share, random) * weight * self._model.part(len(share) / len(batches[step]))
-        loss.backward()
+        loss = self._gradients(share, weight, len(batches[step]), random)
         self._team.add_gradients(self._model.parameters(), self._sparse)
         for optimizer in self._optimizers:
             optimizer.step()
             optimizer.zero_grad()
         return self._team.total(loss.item())
+
+    def _gradients(self, share: Array, weight: float, whole: int, random: np.random.Generator) -> torch.Tensor:
+        """Returns the loss. Once the GPU has run out of memory, batches go in pieces, whose gradients add up."""
+        while True:
+            with suppress(torch.OutOfMemoryError):
+                losses = []
+                for piece in np.array_split(share, min(self._pieces, max(len(share) // 2, 1))):
+                    with autocast(self._settings.bf16):
+                        loss = self._model.loss(piece, random) * (weight * self._model.part(len(piece) / whole))
+                    loss.backward()
+                    losses.append(loss.detach())
+                return torch.stack(losses).sum()
+            if self._pieces >= len(share) // 2:  # batch normalisation needs two examples
+                raise InputError(OUT_OF_MEMORY)
+            self._model.zero_grad()
+            self._pieces *= 2
 
     def _end_epoch(self, folder: Path, state: _State) -> None:
         if state.best == state.epoch - 1:

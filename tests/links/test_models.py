@@ -13,8 +13,10 @@ from kgplatform import InputError, NotTrainedError, Progress
 from kgplatform.links.scoring import mention_precisions
 from kgplatform.links.settings import LinkSettings, link_settings
 from kgplatform.links.training import learnable
+from kgplatform.models.batching import on_each_core
 from kgplatform.models.devices import device
 from kgplatform.models.entailment.chain import markov_chain
+from kgplatform.models.links.contextual import Contextual
 from kgplatform.models.links.counts import Counts
 from kgplatform.models.links.dataset import DEV, TEST, TRAIN
 from kgplatform.models.links.embeddings import TripleModel
@@ -299,3 +301,33 @@ def test_models_train_on_the_gpu(model, fine_tune, cache, tmp_path):
     assert {parameter.device.type for parameter in predictor.parameters()} == {"cuda"}
     test = dataset.examples(TEST)
     assert np.isfinite(predictor.scorer(test, dataset.split == TRAIN)(0, test)).all()
+
+
+def test_a_batch_that_the_gpu_cannot_hold_is_halved_and_gives_the_same_step(cache, tmp_path, monkeypatch):
+    def run(folder):
+        trained("default", corpus_of(grouped()), cache, tmp_path / folder, epochs=1, dropout=0.0, bf16=False)
+        return load_file(tmp_path / folder / WEIGHTS)
+
+    def holding(most):
+        def loss(model, batch, random):
+            if len(batch) > most:
+                raise torch.OutOfMemoryError
+            return whole(model, batch, random)
+
+        monkeypatch.setattr(Contextual, "loss", loss)
+
+    expected, whole = run("whole"), Contextual.loss
+    holding(10)
+    torch.testing.assert_close(run("pieces"), expected, atol=2e-3, rtol=0)
+    holding(0)
+    with pytest.raises(InputError, match="too little free memory"):
+        run("none")
+
+
+def test_inference_goes_on_in_halves():
+    def double(batch):
+        if len(batch) > 2:
+            raise torch.OutOfMemoryError
+        return (2 * batch).tolist()
+
+    assert on_each_core(double, [np.arange(5), np.arange(1)]) == [[0, 2], [4], [6, 8], [0]]
