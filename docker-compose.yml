@@ -36,19 +36,32 @@ services:
       timeout: 20s
       retries: 12
 
-  kgp:
+  kgp: &kgp
     build: .
     profiles: [cli]
     user: ${KGP_USER:-1000:1000}
     depends_on:
       neo4j:
         condition: service_healthy
-    environment:
+    environment: &environment
       KGP_NEO4J_URI: bolt://neo4j:7687
       KGP_NEO4J_PASSWORD: ${KGP_NEO4J_PASSWORD}
     volumes:
       - state:/state
       - ${KGP_DATA:-.}:/data
+
+  # KGP_NEO4J_PASSWORD=... KGP_TOKEN=... docker compose up serve
+  serve:
+    <<: *kgp
+    profiles: [serve]
+    command: [serve, --host, 0.0.0.0, --allow-host, serve]
+    environment:
+      <<: *environment
+      KGP_TOKEN: ${KGP_TOKEN:-}
+    ports:
+      - 127.0.0.1:8000:8000
+    volumes:
+      - state:/state
 
 volumes:
   graph:

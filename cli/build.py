@@ -5,12 +5,13 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from kgplatform.answers.records import Verdict
 from kgplatform.api import Platform
 from kgplatform.cli import options
-from kgplatform.cli.answers.ask import show_answers
+from kgplatform.cli.answers.check import show_verdict
+from kgplatform.cli.answers.showing import HEDGED, show_answers
 from kgplatform.cli.corpus.ingest import ingest_row, show_ingest
 from kgplatform.cli.groups import kgp
-from kgplatform.cli.knowledge.nli import told
 from kgplatform.cli.operations.status import show_status
 from kgplatform.cli.output import print_json, print_table, say
 
@@ -32,31 +33,32 @@ def build(
 
 
 @kgp.command()
-@click.option("--articles", type=click.IntRange(1), help="Use only so many of the 10,788.")
+@click.option("--full", is_flag=True, help="Also build on Reuters news, which takes some ten minutes.")
+@click.option("--articles", type=click.IntRange(1), help="Do that with only so many of the 10,788.")
 @options.with_platform
-def demo(platform: Platform, as_json: bool, articles: int | None) -> None:
-    """Build on Reuters news, in a home of its own, ask a few questions, and teach a fact."""
-    shown = platform.demo(articles)
-    terms = [f"{name}: {text}." for name, text in shown.terms.items()]
-    _report(shown.built, as_json)
+def demo(platform: Platform, as_json: bool, full: bool, articles: int | None) -> None:
+    """Ask a few questions, check a claim and teach a fact, in a home of its own."""
+    found = platform.demo(articles, full)
+    terms = [f"{name}: {text}." for name, text in found.terms.items()]
+    if found.built:
+        _report(found.built, as_json)
     if as_json:
-        print_json([{"home": shown.home, "terms": terms}, *(row for rows in shown.answers.values() for row in rows)])
-        print_json({"fact": shown.fact, "before": before, "after": after} for before, after in shown.taught)
+        print_json([{"home": found.home, "terms": terms}, *found.shown])
         return
-    command = f"kgp --home {shlex.quote(str(shown.home))}"
-    for question, rows in shown.answers.items():
-        show_answers(rows, f"kgp ask {shlex.join(question)}")
+    for point, asked, result in found.shown:
+        say(f"\n{point}", "bold")
+        say(f"$ kgp {'check' if isinstance(result, Verdict) else 'ask'} {shlex.join(asked)}", "cyan")
+        if isinstance(result, Verdict):
+            show_verdict(result)
+            continue
+        show_answers(result.rows, triples=len(asked) == 3)
+        if not result.rows:
+            say("No answer.", "yellow")
+        show_answers(result.hedged, HEDGED)
     say("\nTerms of the data", "bold")
     say("\n".join(terms))
-    taught = (
-        (new.premise, new.hypothesis, old.label, new.label, told([row for row in new.knowledge if row.used]))
-        for old, new in shown.taught
-    )
-    title = "A taught fact: `kgp ingest knowledge` stores {1}({0}, {2}), and nothing is trained again".format(
-        *shown.fact
-    )
-    print_table(["premise", "hypothesis", "before", "after", "by"], taught, title)
-    say(f"\nAsk your own with `{command} ask ...` or `nli ...`, and end the server with `{command} db stop`.")
+    command = f"kgp --home {shlex.quote(str(found.home))}"
+    say(f"\nAsk your own with `{command} ask`, and end the server with `{command} db stop`.")
 
 
 def _report(built: Built, as_json: bool) -> None:

@@ -63,6 +63,24 @@ def with_origins(command: Command) -> Command:
     return sync(click.option("--keep", is_flag=True, help="Keep them.")(command))
 
 
+def scope(command: Command) -> Command:
+    """Which documents may answer."""
+    for option in (
+        click.option(
+            "--where",
+            metavar="COLUMN=VALUE",
+            multiple=True,
+            callback=lambda _, __, given: texts_of(given),
+            help="Only documents with this value in a column of their table.",
+        ),
+        click.option("--source", help="Only documents with this source."),
+        click.option("--until", metavar="DATE", help="Only documents up to this day, month or year."),
+        click.option("--since", metavar="DATE", help="Only documents from this day, month or year on."),
+    ):
+        command = option(command)
+    return command
+
+
 def with_text(command: Command) -> Command:
     """The options of an ingest of text."""
     for option in (

@@ -30,8 +30,13 @@ class _Name:
 
 if TYPE_CHECKING:
     import kgplatform.answers.ask
+    import kgplatform.answers.check
+    import kgplatform.answers.evaluation
+    import kgplatform.answers.join
     import kgplatform.answers.predict
+    import kgplatform.answers.search
     import kgplatform.build
+    import kgplatform.corpus.corrections
     import kgplatform.corpus.evaluation
     import kgplatform.corpus.extract
     import kgplatform.corpus.ingest
@@ -101,10 +106,22 @@ class Platform:
     ingest_triples = _Method(kgplatform.corpus.ingest.ingest_triples)
     remove = _Method(kgplatform.corpus.removal.remove)
     reread = _Method(kgplatform.corpus.reread.reread)
+    reject = _Method(kgplatform.corpus.corrections.reject)
+    merge = _Method(kgplatform.corpus.corrections.merge)
+    split = _Method(kgplatform.corpus.corrections.split)
+    corrections = _Method(kgplatform.corpus.corrections.corrections)
+    ingest_corrections = _Method(kgplatform.corpus.corrections.ingest_corrections)
     extract = _Method(kgplatform.corpus.extract.extract)
     evaluate_extraction = _Method(kgplatform.corpus.evaluation.evaluate_extraction)
 
     ask = _Method(kgplatform.answers.ask.ask)
+    ask_questions = _Method(kgplatform.answers.ask.ask_questions)
+    join = _Method(kgplatform.answers.join.join)
+    check = _Method(kgplatform.answers.check.check)
+    check_claims = _Method(kgplatform.answers.check.check_claims)
+    evaluate_questions = _Method(kgplatform.answers.evaluation.evaluate_questions)
+    evaluate_claims = _Method(kgplatform.answers.evaluation.evaluate_claims)
+    search = _Method(kgplatform.answers.search.search)
     predict = _Method(kgplatform.answers.predict.predict)
 
     train_links = _Method(kgplatform.links.training.train_links)

@@ -7,7 +7,7 @@ from dataclasses import asdict, dataclass
 from functools import partial
 from typing import Any
 
-from kgplatform.answers.settings import PredictSettings
+from kgplatform.answers.settings import MIXTURE, PredictSettings
 from kgplatform.corpus.ingest import Ingested, ingest_text
 from kgplatform.entailment.settings import IMPORTED, GraphSettings, model_for
 from kgplatform.links.settings import LinkSettings
@@ -15,8 +15,8 @@ from kgplatform.operations.status import Status, status
 from kgplatform.runtime.context import Context
 from kgplatform.runtime.errors import NotTrainedError
 from kgplatform.runtime.progress import warn
-from kgplatform.runtime.reading import READING, Place, Reading
-from kgplatform.store.runs import current_run
+from kgplatform.runtime.reading import READING, Data, Reading
+from kgplatform.store.runs import current_run, read_runs
 
 
 @dataclass(frozen=True)
@@ -32,10 +32,10 @@ class Built:
 def build(
     context: Context,
     /,
-    *paths: Place,
+    *paths: Data,
     reading: Reading = READING,
     pipeline: str | None = None,
-    aliases: Place | None = None,
+    aliases: Data | None = None,
     sync: bool = False,
     keep: bool = False,
     replace: bool = False,
@@ -72,7 +72,7 @@ def build_on(context: Context, ingest: Callable[[], Ingested], preset: str | Non
         from kgplatform.entailment import graphs
         from kgplatform.links import training
 
-        graph, predicted = (current_run(context.store, kind) for kind in ("graphs", "predict"))
+        graph, predicted = current_run(context.store, "graphs"), current_run(context.store, "predict", MIXTURE)
         imported = graph and graph.method == IMPORTED
         graphing = GraphSettings().changed(graph.settings if graph and not imported else {})
         predicting = PredictSettings().changed({**predicted.settings, "match": None} if predicted else {})
@@ -94,5 +94,9 @@ def build_on(context: Context, ingest: Callable[[], Ingested], preset: str | Non
                     graphs.build_graphs(context, **asdict(graphing))
             with stage("predict"):
                 predict.predict(context, **asdict(predicting))
+        for run in read_runs(context.store):
+            if run.current and run.kind == "predict" and run.method != MIXTURE and not run.settings["match"]:
+                with stage(f"predict {run.method}"):
+                    predict.predict(context, **run.settings)
     shown = (context.store.rows(f"answers.sample_{kind}") for kind in ("entailments", "predictions"))
     return Built(ingested, status(context), seconds, untrained, *shown)

@@ -11,7 +11,7 @@ from kgplatform.language.names import MAX_NAME
 from kgplatform.loaders.columns import Row, cells, column_name
 from kgplatform.loaders.content import Content, UnreadableError, table_blocks
 from kgplatform.loaders.dates import Dates
-from kgplatform.loaders.files import NOT_TEXT, STDIN, Source, is_text
+from kgplatform.loaders.files import NOT_TEXT, Source, is_text
 from kgplatform.loaders.mail import mail_content, messages
 from kgplatform.loaders.markup import cell_blocks, html_content, markdown_content
 from kgplatform.loaders.office import pdf_content, sheets, word_content
@@ -97,9 +97,9 @@ def _whole(source: Source, content: Content | None, number: int | None = None) -
     elif not is_text(f"{text}{title}{''.join(str(value) for _, value in columns)}"):
         source.skip("characters that are no text", number or 1)
     else:
-        id_ = content_digest(text) if source.name == STDIN else str(source.path.resolve())
+        id_ = content_digest(text) if source.is_stream else str(source.path.resolve())
         id_ = content_digest(text, title, date, columns) if number else id_
-        origin = None if source.name == STDIN else source.path.name
+        origin = None if source.is_stream else source.path.name
         yield Document(id_, text, title, origin, date, place, columns=columns, blocks=blocks)
 
 

@@ -4,7 +4,7 @@ import re
 import shutil
 import sys
 import zlib
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from compression.zstd import ZstdError
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
@@ -15,10 +15,11 @@ from typing import IO, Any
 
 from xopen import xopen
 
+from kgplatform.loaders.records import write_records
 from kgplatform.runtime.errors import InputError, first_line
 from kgplatform.runtime.files import storable, suffix_of
 from kgplatform.runtime.progress import Progress
-from kgplatform.runtime.reading import FORMATS, Reading, Skipped
+from kgplatform.runtime.reading import FORMATS, Data, Reading, Skipped, is_place
 
 _SUFFIXES = {
     **dict.fromkeys(["", ".txt", ".text", ".srt", ".vtt"], "text"),
@@ -30,7 +31,7 @@ _SUFFIXES = {
     **dict.fromkeys([".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"], "excel"),
     **{".pdf": "pdf", ".docx": "word", ".eml": "mail", ".mbox": "mailbox"},
 }
-STDIN = "standard input"
+STDIN, RECORDS = "standard input", "records"
 NOT_TEXT = "not text in the expected encoding; --encoding names another, such as cp1252 or utf-16"
 _DAMAGED = (OSError, EOFError, UnicodeError, zlib.error, LZMAError, ZstdError)
 _UNDECODED = re.compile("[\x00\ud800-\udfff]")
@@ -49,9 +50,14 @@ class Source:
     sheet: str | None = None
 
     @property
+    def is_stream(self) -> bool:
+        """Whether it is no file of the user's, but a copy of what they sent."""
+        return self.name in (STDIN, RECORDS) and str(self.path) != self.name
+
+    @property
     def origin(self) -> str:
         """The absolute path that was given: this file's, or its folder's."""
-        return STDIN if self.name == STDIN else storable((self.folder or self.path).resolve())
+        return STDIN if self.is_stream else storable((self.folder or self.path).resolve())
 
     @property
     def file(self) -> str:
@@ -99,11 +105,15 @@ def is_text(value: str) -> bool:
 
 @contextmanager
 def sources(
-    paths: Iterable[str | Path], reading: Reading, skipped: Skipped, progress: Progress | None = None
+    paths: Iterable[Data],
+    reading: Reading,
+    skipped: Skipped,
+    progress: Progress | None = None,
+    columns: Sequence[str] = (),
 ) -> Iterator[list[Source]]:
-    """The named files, those in the named folders, and standard input for `-`. Fails before any is read.
+    """The named files, those in the named folders, standard input for `-`, and records. Fails before any is read.
 
-    When the block is done, `progress` is told what was skipped.
+    When the block is done, `progress` is told what was skipped. `columns` name the parts of records that are tuples.
     """
     try:
         "".encode(reading.encoding)
@@ -111,8 +121,11 @@ def sources(
         raise InputError(f"{reading.encoding} is no text encoding.") from None
     with TemporaryDirectory() as scratch:
         found: list[Source] = []
-        for path in map(Path, paths):
-            if str(path) == "-" or path.is_fifo():
+        for given in paths:
+            if not is_place(given):
+                table = write_records(given, columns, Path(scratch, f"{len(found)}.jsonl"))
+                found.append(Source(table, RECORDS, replace(reading, format=None, encoding="utf-8"), skipped))
+            elif str(path := Path(given)) == "-" or path.is_fifo():
                 found.append(Source(_spool(path, Path(scratch, str(len(found)))), STDIN, reading, skipped))
             elif path.is_dir():
                 found += [Source(file, str(file), reading, skipped, path) for file in _files_in(path, reading, skipped)]

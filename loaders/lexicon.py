@@ -1,15 +1,20 @@
-"""The lexicon, compiled once from WordNet 3.0 and the Names Corpus."""
+"""The lexicon, compiled once from WordNet 3.0 and Faker's lists of first names."""
 
 import json
+from collections import Counter, defaultdict
+from collections.abc import Collection
 from functools import cache
+from importlib import import_module
 from operator import methodcaller
 from pathlib import Path
+from pkgutil import iter_modules
 from typing import Any
 
 from kgplatform.language.lexicon import Lexicon
 from kgplatform.language.names import UNTYPED
-from kgplatform.loaders.resources import nltk_data
-from kgplatform.loaders.wordnet import open_wordnet
+from kgplatform.language.phrases import FUNCTION_WORDS
+from kgplatform.loaders.resources import wordnet_folder
+from kgplatform.loaders.wordnet import open_wordnet, word_counts
 from kgplatform.runtime.home import cached, filling
 from kgplatform.runtime.progress import Progress
 
@@ -67,6 +72,7 @@ _ABSTRACT = frozenset(
 )
 _PLACES = "country.n.02 american_state.n.01 canadian_province.n.01 national_capital.n.01 continent.n.01".split()
 
+_COMMON = 5  # times that a word was tagged in SemCor
 _THWARTING = """prevent.v.01 prevent.v.02 obstruct.v.01 forbid.v.01 reject.v.01 refuse.v.01 refuse.v.02 disapprove.v.02
     cancel.v.01 revoke.v.02 invalidate.v.01 postpone.v.01 delay.v.01 abandon.v.01 abandon.v.02 discard.v.01 end.v.02
     discontinue.v.01 oppose.v.01 fight.v.02 undermine.v.01 sabotage.v.01 endanger.v.01 avoid.v.01 destroy.v.02"""
@@ -74,12 +80,12 @@ _UNTRUE = "false.a.01 incorrect.a.01 inaccurate.a.01 untruthful.a.01 dishonest.a
 
 
 def lexicon_file(progress: Progress) -> Path:
-    target = cached("lexicon-3")
+    target = cached("lexicon-4")
     with filling(target) as scratch:
         if scratch:
-            data = nltk_data(progress)
+            folder = wordnet_folder(progress)
             with progress.step("Compiling the lexicon"):
-                (scratch / "lexicon.json").write_text(json.dumps(_compile(data)))
+                (scratch / "lexicon.json").write_text(json.dumps(_compile(folder)))
     return target / "lexicon.json"
 
 
@@ -89,8 +95,7 @@ def read_lexicon(path: Path) -> Lexicon:
     return Lexicon(**{name: frozenset(value) if isinstance(value, list) else value for name, value in fields.items()})  # type: ignore[arg-type]
 
 
-def _compile(data: Path) -> dict[str, Any]:
-    folder = data / "corpora" / "wordnet"
+def _compile(folder: Path) -> dict[str, Any]:
     wordnet = open_wordnet(folder)
     anchors = {wordnet.synset(name): type_ for type_, names in _BY_HYPERNYM.items() for name in names.split()}
     nouns, abstract, places = {}, [], []
@@ -114,9 +119,6 @@ def _compile(data: Path) -> dict[str, Any]:
             for name in place.lemma_names()
             if len(name) > 2
         ]
-    men, women = (
-        set((data / "corpora" / "names" / f"{sex}.txt").read_text().lower().split()) for sex in ("male", "female")
-    )
     irregular = {
         name: dict(line.split()[:2] for line in (folder / f"{name}.exc").read_text().splitlines())
         for name in ("verb", "noun")
@@ -133,8 +135,38 @@ def _compile(data: Path) -> dict[str, Any]:
         "irregular_verbs": {**irregular["verb"], "does": "do", "goes": "go"},
         "irregular_nouns": {**irregular["noun"], "data": "data", "media": "media", "bases": "base"},
         **_classes(wordnet),
-        "genders": {name: "" if name in men and name in women else "m" if name in men else "f" for name in men | women},
+        "genders": _genders(wordnet, {*places}, word_counts(folder)),
     }
+
+
+def _genders(wordnet: Any, places: set[str], uses: dict[str, int]) -> dict[str, str]:
+    """The first names that are common in English, and those of other lists that are seldom anything else.
+
+    English lists decide a name's gender, if they have it.
+    """
+    from faker.providers import person
+
+    genders: dict[str, dict[int, set[str]]] = defaultdict(lambda: defaultdict(set))  # name -> a list's rank -> genders
+    lists, surnames = Counter[str](), set[str]()
+    for locale in iter_modules(person.__path__):
+        provider = import_module(f"{person.__name__}.{locale.name}").Provider
+        rank = 0 if locale.name in ("en_US", "en_GB") else 1 if locale.name in ("en", "en_IE", "en_NZ") else 2
+        surnames.update(map(str.lower, provider.last_names) if not rank else ())
+        for gender, attribute in (("m", "first_names_male"), ("f", "first_names_female")):
+            names = getattr(provider, attribute, ())
+            for name in {name.lower() for name in names} if isinstance(names, Collection) else ():
+                genders[name][rank].add(gender)
+                lists[name] += 1
+
+    def is_name(name: str) -> bool:
+        if not (name.isalpha() and name[0] < "ɐ" and len(name) > 1) or name in FUNCTION_WORDS:
+            return False
+        other = name in surnames or wordnet.synsets(name)
+        rare = name not in places and all(uses.get(word, 0) < _COMMON for word in (name, wordnet.morphy(name, "v")))
+        return 0 in genders[name] or not other or (rare and lists[name] > 1 + (name in surnames))
+
+    best = {name: ranks[min(ranks)] for name, ranks in sorted(genders.items()) if is_name(name)}
+    return {name: min(some) * (len(some) == 1) for name, some in best.items()}
 
 
 def _classes(wordnet: Any) -> dict[str, Any]:

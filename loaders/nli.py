@@ -22,6 +22,7 @@ _NAMES = {spelling: label for label in LABELS for spelling in (label, label[0])}
     "entails": LABELS[0],
     "contradictory": LABELS[2],
 }
+PAIR = ("premise", "hypothesis")
 MAX_SENTENCE = 20_000  # characters
 
 

@@ -1,15 +1,15 @@
 """What is known of English verbs: the thesaurus, compiled once from WordNet 3.0, and what the rule baseline needs."""
 
 import json
-from collections import Counter, defaultdict
+from collections import defaultdict
 from functools import cache
 from pathlib import Path
 from typing import Any
 from xml.etree import ElementTree
 
 from kgplatform.language.thesaurus import Thesaurus
-from kgplatform.loaders.resources import nltk_data
-from kgplatform.loaders.wordnet import open_wordnet, sense_counts
+from kgplatform.loaders.resources import nltk_data, wordnet_folder
+from kgplatform.loaders.wordnet import open_wordnet, sense_counts, word_counts
 from kgplatform.runtime.home import cached, filling
 from kgplatform.runtime.progress import Progress
 
@@ -18,7 +18,7 @@ def load_thesaurus(progress: Progress) -> Thesaurus:
     target = cached("thesaurus-1")
     with filling(target) as scratch:
         if scratch:
-            folder = nltk_data(progress) / "corpora" / "wordnet"
+            folder = wordnet_folder(progress)
             with progress.step("Compiling the thesaurus"):
                 (scratch / "thesaurus.json").write_text(json.dumps(_compile(folder)))
     return _read(target / "thesaurus.json")
@@ -35,7 +35,7 @@ def rule_resources(progress: Progress) -> tuple[Any, list[str], set[str]]:
                 member.get("name", ""), frame is not None and "Transitive" in frame.get("primary", "")
             )
     stop_words = (corpora / "stopwords" / "english").read_text().split()
-    return open_wordnet(corpora / "wordnet"), stop_words, {verb for verb, is_ in transitive.items() if is_}
+    return open_wordnet(wordnet_folder(progress)), stop_words, {verb for verb, is_ in transitive.items() if is_}
 
 
 @cache
@@ -45,9 +45,6 @@ def _read(path: Path) -> Thesaurus:
 
 def _compile(folder: Path) -> dict[str, Any]:
     tagged = sense_counts(folder)
-    uses: Counter[str] = Counter()
-    for key, count in tagged.items():
-        uses[key.partition("%")[0]] += count
     synsets = {synset: number for number, synset in enumerate(open_wordnet(folder).all_synsets("v"))}
     counts: dict[str, dict[int, int]] = defaultdict(dict)
     derived: dict[str, set[str]] = defaultdict(set)
@@ -62,7 +59,7 @@ def _compile(folder: Path) -> dict[str, Any]:
         "verbs": {verb: [(n, round(c / sum(of.values()), 4)) for n, c in of.items()] for verb, of in counts.items()},
         "above": [sorted(synsets[other] for other in _above(synset)) for synset in synsets],
         "opposite": [[synsets[a.synset()] for lemma in s.lemmas() for a in lemma.antonyms()] for s in synsets],
-        "uses": uses,
+        "uses": word_counts(folder),
         "derived": {word: sorted(forms) for word, forms in derived.items()},
     }
 

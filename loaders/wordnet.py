@@ -3,8 +3,8 @@
 import io
 import re
 import warnings
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import combinations, product
 from pathlib import Path
@@ -95,8 +95,19 @@ def sense_counts(folder: Path) -> dict[str, int]:
     return {key: int(count) for key, _, count in map(str.split, lines)}
 
 
-def read_wordnets(paths: Sequence[Path], language: str, skipped: Skipped) -> Wordnet:
-    """Each path is a folder of database files or one of those files, or else WN-LMF or a folder of it."""
+def word_counts(folder: Path) -> Counter[str]:
+    """The same for each word, over all its senses."""
+    uses = Counter[str]()
+    for key, count in sense_counts(folder).items():
+        uses[key.partition("%")[0]] += count
+    return uses
+
+
+def read_wordnets(paths: Sequence[Path], language: str, skipped: Skipped, counts: Mapping[str, int]) -> Wordnet:
+    """Each path is a folder of database files or one of those files, or else WN-LMF or a folder of it.
+
+    `counts` are by sense key, for the senses of WN-LMF that have none of their own.
+    """
     wordnet, folders = Wordnet(), {path: _database_folder(path) for path in paths}
     lmf = [path for path in paths if not folders[path]]
     with sources(lmf, Reading("text"), skipped) as files:
@@ -107,7 +118,7 @@ def read_wordnets(paths: Sequence[Path], language: str, skipped: Skipped) -> Wor
                 raise InputError(f"{folder} holds no whole WordNet database: {first_line(error)}") from error
         for file in files:
             if ".xml" in file.path.suffixes or not any(path in file.path.parents for path in lmf):
-                _read_lmf(file, language, wordnet)
+                _read_lmf(file, language, counts, wordnet)
             else:
                 skipped.add("unknown kind of file", file.name)  # such as a folder's licence
     return wordnet
@@ -142,7 +153,7 @@ def _read_database(folder: Path, into: Wordnet) -> None:
             into.add_noun(word, key(lemma.synset()), tagged.get(lemma.key(), 0))
 
 
-def _read_lmf(file: Source, language: str, into: Wordnet) -> None:
+def _read_lmf(file: Source, language: str, counts: Mapping[str, int], into: Wordnet) -> None:
     for lexicon in _lexicons(file):
         if lexicon["language"].split("-")[0].lower() != language:
             file.skip(f"a lexicon that is not of the language {language}", 1)
@@ -160,7 +171,13 @@ def _read_lmf(file: Source, language: str, into: Wordnet) -> None:
                     into.words[sense["id"]] = [word]
                     into.words.setdefault(sense["synset"], []).append(word)
                     if lemma["partOfSpeech"] == "n":
-                        into.add_noun(word, sense["synset"], sum(count["value"] for count in sense.get("counts", [])))
+                        own = sum(count["value"] for count in sense.get("counts", []))
+                        into.add_noun(word, sense["synset"], own or counts.get(_sense_key(word, sense["id"]), 0))
+
+
+def _sense_key(word: str, id_: str) -> str:
+    """Open English WordNet writes Princeton's `dog%1:05:00::` as `oewn-dog__1.05.00..`."""
+    return f"{word.lower().replace(' ', '_')}%{id_.rpartition('__')[2].replace('.', ':')}"
 
 
 def _add_relations(file: Source, element: Any, into: Wordnet) -> None:

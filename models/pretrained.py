@@ -1,36 +1,19 @@
-"""Pretrained models: which revision, whether all of it is there, loading it, and holding it for every thread."""
+"""Pretrained models: loading one whole, and holding it for every thread."""
 
-import os
 import threading
 from collections.abc import Callable, Hashable, Iterator
-from contextlib import contextmanager, suppress
-from functools import cache, partial
+from contextlib import contextmanager
+from functools import cache
 from pathlib import Path
 from typing import Any
 
 import torch
 
 from kgplatform.models.devices import device, has_bf16
-from kgplatform.runtime.errors import DownloadError, first_line
+from kgplatform.models.hub import REVISIONS, explained, model_folder
+from kgplatform.runtime.errors import DownloadError
 from kgplatform.runtime.ids import content_digest
-from kgplatform.runtime.settings import BERT, CAREFUL_NLI, DEFAULT_ENCODER, DEFAULT_NLI
 
-REVISIONS = {
-    DEFAULT_ENCODER: "1110a243fdf4706b3f48f1d95db1a4f5529b4d41",
-    DEFAULT_NLI: "a150876415327c80daeff35ca6f68f5ed8cf5c24",
-    CAREFUL_NLI: "6f5cf0a2b59cabb106aca4c287eed12e357e90eb",
-    BERT: "86b5e0934494bd15c9632b12f734a8a67f723594",
-}
-_NEEDED = {
-    "config.json": ["config.json"],
-    "safetensors weights": ["model*.safetensors"],
-    "vocabulary": ["tokenizer.json", "vocab.*", "*.model"],
-}
-_USUAL = {**_NEEDED, "tokenizer_config.json": ["tokenizer_config.json"]}  # a few old models have none
-_FILES = [
-    *(pattern for patterns in _USUAL.values() for pattern in patterns),
-    *("model.safetensors.index.json", "merges.txt", "special_tokens_map.json", "added_tokens.json"),
-]
 _MOST_HELD = 8
 
 _lock = threading.RLock()
@@ -72,9 +55,9 @@ def load_pretrained(name: str, kind: str = "AutoModel", training: bool = False) 
     """A whole model and its tokenizer. No pickle is loaded, and no code from the hub, be it a model's or a kernel."""
     dtype = torch.bfloat16 if has_bf16() and not training else torch.float32
     tokenizer = tokenizer_of(name)
-    with _explained(name):
+    with explained(name):
         model, loading = getattr(_transformers(), kind).from_pretrained(
-            _folder(name), dtype=dtype, use_safetensors=True, use_kernels=False, output_loading_info=True
+            model_folder(name), dtype=dtype, use_safetensors=True, use_kernels=False, output_loading_info=True
         )
     # transformers makes up what is missing. Only an encoder that was never a classifier may lack a head.
     has_head = any("ForSequenceClassification" in saved for saved in model.config.architectures or ())
@@ -94,42 +77,13 @@ def tokenizer_of(name: str) -> Any:
 
 
 def _tokenizer(name: str) -> Any:
-    with _explained(name):
-        return _transformers().AutoTokenizer.from_pretrained(_folder(name))
+    with explained(name):
+        return _transformers().AutoTokenizer.from_pretrained(model_folder(name))
 
 
 @cache
 def _revision(name: str) -> str:
-    return _folder(name).name
-
-
-def _folder(name: str) -> Path:
-    """With all of the model's files. What the cache lacks is fetched, and a model that is at hand costs no request."""
-    if not (folder := Path(name)).is_dir():
-        os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
-        from huggingface_hub import snapshot_download
-        from huggingface_hub.utils.tqdm import disable_progress_bars
-
-        disable_progress_bars()
-        fetch = partial(
-            snapshot_download, name, revision=REVISIONS.get(name), allow_patterns=_FILES, ignore_patterns="*/*"
-        )
-        with suppress(OSError, ValueError):
-            if not _lacking(folder := Path(fetch(local_files_only=True)), _USUAL):
-                return folder
-        with _explained(name):
-            folder = Path(fetch())
-    if lacking := _lacking(folder, _USUAL if name in REVISIONS else _NEEDED):
-        raise DownloadError(f"The model {name} is not whole: {folder} has no {' and no '.join(lacking)}.")
-    return folder
-
-
-def _lacking(folder: Path, parts: dict[str, list[str]]) -> list[str]:
-    return [
-        part
-        for part, patterns in parts.items()
-        if not any(file.exists() and file.stat().st_size for pattern in patterns for file in folder.glob(pattern))
-    ]
+    return model_folder(name).name
 
 
 def _transformers() -> Any:
@@ -138,13 +92,3 @@ def _transformers() -> Any:
     transformers.logging.set_verbosity_error()
     transformers.logging.disable_progress_bar()
     return transformers
-
-
-@contextmanager
-def _explained(name: str) -> Iterator[None]:
-    try:
-        yield
-    except DownloadError:
-        raise
-    except Exception as error:  # the hub's client, safetensors and tokenizers share no base class
-        raise DownloadError(f"Cannot load the model {name}: {first_line(error)}") from error

@@ -38,7 +38,7 @@ def entails(
     if len(triples) != (0 if pairs else 2):
         raise click.UsageError("Give PREMISE and HYPOTHESIS, or else --pairs.")
     if pairs:
-        rows = platform.entails_pairs(pairs, reading=reading, **settings)
+        rows = list(platform.entails_pairs(pairs, reading=reading, **settings))
     else:
         rows = [platform.entails(triples[0], triples[1], **settings)]
     if as_json:

@@ -14,18 +14,22 @@ if TYPE_CHECKING:
     from kgplatform.links.evaluation import LinkReport
     from kgplatform.links.metrics import LinkScores
 
+_SHOWN = 20
 _METRICS = {"map": "MAP", "map_novel": "MAP, novel", "mrr": "MRR, all mentions", "hits_at_10": "Hits@10"}
 
 
 @evaluate.command()
 @click.option("--all", "everything", is_flag=True, help="Add the rest of the paper's Table 1, and its Table 2.")
+@click.option("--relation", metavar="TEXT", help="Score this one, on a split that has test pairs of it.")
 @options.with_settings
 @with_report
-def links(platform: Platform, everything: bool, preset: str | None, settings: dict[str, Any]) -> Report:
+def links(
+    platform: Platform, everything: bool, relation: str | None, preset: str | None, settings: dict[str, Any]
+) -> Report:
     """Score link prediction on held-out entity pairs, training what is lacking."""
-    found = platform.evaluate_links(everything, preset, **settings)
+    found = platform.evaluate_links(everything, preset, relation, **settings)
     rows = ({**_row(row), "pairs": found.pairs, **_extras(row, found)} for row in found.rows)
-    parts: list[Table | Plot] = [_scores(found), *_calibration(found)]
+    parts: list[Table | Plot] = [_scores(found), _by_relation(found), *_calibration(found)]
     if found.corrections:
         parts.append(_corrections(found))
     return Report("Link prediction", rows, parts)
@@ -41,6 +45,16 @@ def _scores(found: LinkReport) -> Table:
     ]
     title = f"{found.mentions:,} mentions of {found.pairs:,} held-out pairs, with 95% intervals"
     return Table(title, ["model", *_METRICS.values()], rows)
+
+
+def _by_relation(found: LinkReport) -> Table:
+    rows = [row for row in found.relations if row.model == "default"]
+    base = {row.relation: row.mrr for row in found.relations if row.model == "frequency"}
+    title = "The default model, by hidden relation" + f": {_SHOWN} of {len(rows):,}; --json has all" * (
+        len(rows) > _SHOWN
+    )
+    columns = ["relation", "pairs", "MRR", "Hits@10", "MRR of frequency"]
+    return Table(title, columns, [(*row[1:], base[row.relation]) for row in rows[:_SHOWN]])
 
 
 def _calibration(found: LinkReport) -> tuple[Table, Plot]:
@@ -82,4 +96,5 @@ def _extras(scores: LinkScores, report: LinkReport) -> dict[str, Any]:
         "default": {"calibration": report.calibration},
         "cooce": {"corrections": report.corrections},
     }
-    return extras.get(scores.model, {})
+    own = [row._asdict() for row in report.relations if row.model == scores.model]
+    return {**extras.get(scores.model, {}), "relations": own, "seed": report.seed}

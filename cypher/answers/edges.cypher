@@ -6,7 +6,7 @@ MATCH (s:Entity {id: row[0]}) USING INDEX SEEK s:Entity(id)
 MATCH (o:Entity {id: row[1]}) USING INDEX SEEK o:Entity(id)
 CREATE (s)-[:PREDICTED {
   relation: row[2], relation_id: row[3], score: row[4], mixture: row[5], nli: row[6],
-  evidence: row[7], sentence: row[8], fact: row[9], run: $run
+  evidence: row[7], sentence: row[8], fact: row[9], probability: row[10], spans: row[11], run: $run
 }]->(o);
 
 // name: clear_pairs

@@ -82,9 +82,13 @@ UNWIND $ids AS id
 MATCH (e:Entity {id: id}) USING INDEX SEEK e:Entity(id)
 RETURN collect(DISTINCT e.family);
 
-// name: aliases
-MATCH (a:Alias)
-RETURN a.name AS name, a.alias AS alias, a.type AS type ORDER BY name, alias;
+// name: corrected
+// What the resolver follows: the aliases; and the merges and splits, oldest first.
+RETURN [
+  COLLECT { MATCH (a:Alias) RETURN [a.name, a.alias, a.type] ORDER BY a.name, a.alias },
+  COLLECT { MATCH (c:Correction {action: 'merge'}) RETURN [c.subject, c.object] ORDER BY c.number },
+  COLLECT { MATCH (c:Correction {action: 'split'}) RETURN c.subject }
+];
 
 // name: set_aliases
 CALL () { MATCH (a:Alias) DELETE a }

@@ -26,6 +26,12 @@ MATCH (c:Concept {text: text})-[e:RELATED]-(other) USING INDEX SEEK c:Concept(te
 WHERE e.source = 'user' AND (e.relation = 'Synonym' OR (e.relation IN ['IsA', 'InstanceOf'] AND startNode(e) = c))
 RETURN collect([text, e.relation, other.text]);
 
+// name: taught_around
+UNWIND $texts AS text
+MATCH (c:Concept {text: text})-[e:RELATED]-() USING INDEX SEEK c:Concept(text)
+WHERE e.source = 'user' AND e.relation IN ['Synonym', 'IsA', 'InstanceOf']
+RETURN collect([startNode(e).text, e.relation, endNode(e).text]);
+
 // name: senses
 UNWIND $rows AS text
 MATCH (c:Concept {text: text})-[m:MEANS]->(s) USING INDEX SEEK c:Concept(text)

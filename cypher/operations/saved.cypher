@@ -10,7 +10,7 @@ MATCH (e:Entity) WHERE e.family STARTS WITH 'name:'
 WITH e ORDER BY COUNT { (e)-[:FACT]-() } DESC LIMIT $limit
 WITH collect(e) AS busiest
 UNWIND busiest AS a
-OPTIONAL MATCH (a)-[f:FACT]->(b) WHERE b IN busiest AND coalesce(f.confidence, 1) >= $min_confidence
+OPTIONAL MATCH (a)-[f:FACT]->(b) WHERE b IN busiest AND coalesce(f.confidence, 1) >= $min_confidence AND f.rejected IS NULL
 WITH a, b, f ORDER BY f.mentions DESC, f.id
 RETURN a, head(collect(f)) AS fact, b;
 
@@ -35,7 +35,7 @@ ORDER BY mentions DESC, relation LIMIT $limit;
 // What is stated about an entity, the best attested first.
 // default: min_confidence = 0.69
 // default: limit = 25
-MATCH (:Entity {name: $entity})-[f:FACT]-() WHERE coalesce(f.confidence, 1) >= $min_confidence
+MATCH (:Entity {name: $entity})-[f:FACT]-() WHERE coalesce(f.confidence, 1) >= $min_confidence AND f.rejected IS NULL
 WITH DISTINCT f ORDER BY f.mentions DESC, f.id LIMIT $limit
 RETURN startNode(f).name AS subject, f.relation AS relation, endNode(f).name AS object,
        f.mentions AS mentions, f.date AS date, f.confidence AS confidence;
@@ -44,7 +44,7 @@ RETURN startNode(f).name AS subject, f.relation AS relation, endNode(f).name AS 
 // An entity's dated facts, the newest first.
 // default: min_confidence = 0.69
 // default: limit = 25
-MATCH (:Entity {name: $entity})-[f:FACT]-() WHERE f.date IS NOT NULL AND coalesce(f.confidence, 1) >= $min_confidence
+MATCH (:Entity {name: $entity})-[f:FACT]-() WHERE f.date IS NOT NULL AND coalesce(f.confidence, 1) >= $min_confidence AND f.rejected IS NULL
 WITH DISTINCT f ORDER BY f.date DESC, f.id LIMIT $limit
 RETURN f.date AS date, startNode(f).name AS subject, f.relation AS relation, endNode(f).name AS object;
 
@@ -52,17 +52,17 @@ RETURN f.date AS date, startNode(f).name AS subject, f.relation AS relation, end
 // A picture of an entity's facts, with the links predicted for those pairs.
 // default: min_confidence = 0.69
 // default: limit = 25
-MATCH (e:Entity {name: $entity})-[f:FACT]-(other) WHERE coalesce(f.confidence, 1) >= $min_confidence
+MATCH (e:Entity {name: $entity})-[f:FACT]-(other) WHERE coalesce(f.confidence, 1) >= $min_confidence AND f.rejected IS NULL
 WITH e, f, other ORDER BY other.type = 'thing', f.mentions DESC, f.id LIMIT $limit
-OPTIONAL MATCH (run:Run {kind: 'predict', current: true})
-OPTIONAL MATCH (e)-[p:PREDICTED]-(other) WHERE toString(p.run) = run.id
+WITH e, f, other, COLLECT { MATCH (run:Run {kind: 'predict', current: true}) RETURN run.id } AS runs
+OPTIONAL MATCH (e)-[p:PREDICTED]-(other) WHERE toString(p.run) IN runs
 RETURN e, f, other, p;
 
 // name: evidence
 // The sentences that state a fact, the newest first. With no relation, those of every fact of the pair.
 // default: relation = ""
 // default: limit = 25
-MATCH (:Entity {name: $subject})-[f:FACT]->(:Entity {name: $object}) WHERE $relation IN ['', f.relation]
+MATCH (:Entity {name: $subject})-[f:FACT]->(:Entity {name: $object}) WHERE $relation IN ['', f.relation] AND f.rejected IS NULL
 MATCH (s)-[m:MENTIONS {fact: f.id}]->() USING INDEX SEEK m:MENTIONS(fact)
 MATCH (d:Document)-[:CONTAINS]->(s)
 RETURN f.relation AS relation, m.date AS date, d.id AS document, s.text AS sentence, m.confidence AS confidence
@@ -75,7 +75,7 @@ ORDER BY date IS NULL, date DESC, document LIMIT $limit;
 MATCH (:Entity {name: $entity})-[f:FACT]-()
 WITH DISTINCT f
 MATCH ()-[m:MENTIONS {fact: f.id}]->() USING INDEX SEEK m:MENTIONS(fact)
-WHERE coalesce(m.time, m.place, m.amount) IS NOT NULL AND coalesce(m.confidence, 1) >= $min_confidence
+WHERE f.rejected IS NULL AND coalesce(m.time, m.place, m.amount) IS NOT NULL AND coalesce(m.confidence, 1) >= $min_confidence
 WITH DISTINCT f, m.time AS time, m.time_iso AS iso, m.place AS place, m.amount AS amount
 ORDER BY iso IS NULL, iso DESC, f.id LIMIT $limit
 RETURN startNode(f).name AS subject, f.relation AS relation, endNode(f).name AS object, time, place, amount;
@@ -99,7 +99,7 @@ RETURN d.id AS document, coalesce(s.sheet, s.page) AS page, s.kind AS kind, s.te
 // default: min_confidence = 0.69
 // default: limit = 10
 MATCH (a:Entity {name: $subject}), (b:Entity {name: $object}) WHERE a <> b
-MATCH path = allShortestPaths((a)-[:FACT*..4]-(b)) WHERE all(f IN relationships(path) WHERE coalesce(f.confidence, 1) >= $min_confidence)
+MATCH path = allShortestPaths((a)-[:FACT*..4]-(b)) WHERE all(f IN relationships(path) WHERE coalesce(f.confidence, 1) >= $min_confidence AND f.rejected IS NULL)
 RETURN [f IN relationships(path) | startNode(f).name + ' ' + f.relation + ' ' + endNode(f).name] AS chain
 LIMIT $limit;
 
@@ -108,6 +108,7 @@ LIMIT $limit;
 // default: min_confidence = 0.69
 // default: limit = 100
 MATCH (:Document {id: $document})-[:CONTAINS]->(s)-[m:MENTIONS]->(r) WHERE coalesce(m.confidence, 1) >= $min_confidence
+  AND NOT m.fact IN COLLECT { MATCH ()-[f:FACT {rejected: true}]->() RETURN f.id }
 RETURN m.subject AS subject, r.text AS relation, m.object AS object, s.text AS sentence
 ORDER BY s.position, m.start LIMIT $limit;
 
@@ -117,7 +118,7 @@ ORDER BY s.position, m.start LIMIT $limit;
 // default: limit = 25
 MATCH (r:Relation {marker: 'not'})
 MATCH (a)-[denied:FACT {relation_id: r.id}]->(b) USING INDEX SEEK denied:FACT(relation_id)
-MATCH (a)-[stated:FACT]->(b) WHERE stated.relation = r.base AND all(f IN [stated, denied] WHERE coalesce(f.confidence, 1) >= $min_confidence)
+MATCH (a)-[stated:FACT]->(b) WHERE stated.relation = r.base AND all(f IN [stated, denied] WHERE coalesce(f.confidence, 1) >= $min_confidence AND f.rejected IS NULL)
 RETURN a.name AS subject, r.base AS relation, b.name AS object, stated.mentions AS stated, denied.mentions AS denied
 ORDER BY stated + denied DESC, subject, object LIMIT $limit;
 
@@ -130,6 +131,28 @@ WITH DISTINCT p
 RETURN startNode(p).name AS subject, p.relation AS relation, endNode(p).name AS object, p.score AS score,
        p.evidence AS evidence
 ORDER BY score DESC, subject, relation, object LIMIT $limit;
+
+// name: predicted_relation
+// The pairs that `predict --relation` found, the likeliest first, with their evidence. With no relation, those of all.
+// default: relation = ""
+// default: limit = 100
+MATCH (run:Run {kind: 'predict', current: true})
+WHERE run.method STARTS WITH 'relation ' AND ($relation IN ['', substring(run.method, 9)] OR run.settings CONTAINS '"relation": "' + $relation + '"')
+MATCH (a)-[p:PREDICTED {run: run.id}]->(b) USING INDEX SEEK p:PREDICTED(run)
+WITH a, p, b ORDER BY p.probability DESC, a.name, b.name LIMIT $limit
+MATCH (d:Document)-[:CONTAINS]->(s:Sentence {id: p.sentence}) USING INDEX SEEK s:Sentence(id)
+RETURN a.name AS subject, p.relation AS relation, b.name AS object, p.probability AS probability,
+       p.evidence AS evidence, d.id AS document, d.date AS date
+ORDER BY probability DESC, subject, object;
+
+// name: relation_graph
+// A picture of those pairs. Each edge holds its evidence.
+// default: relation = ""
+// default: limit = 100
+MATCH (run:Run {kind: 'predict', current: true})
+WHERE run.method STARTS WITH 'relation ' AND ($relation IN ['', substring(run.method, 9)] OR run.settings CONTAINS '"relation": "' + $relation + '"')
+MATCH (a)-[p:PREDICTED {run: run.id}]->(b) USING INDEX SEEK p:PREDICTED(run)
+RETURN a, p, b ORDER BY p.probability DESC, a.name, b.name LIMIT $limit;
 
 // name: entailments
 // What a relation entails, in the graph that answers questions or in that of another method.

@@ -21,14 +21,20 @@ RETURN [r.text, r.base, r.marker, r.subject_type, r.object_type, COUNT { (r)<-[:
 // name: facts
 // The largest table comes a page at a time, as in corpus.cypher.
 UNWIND range($low, $high - 1) AS place
-MATCH (s)-[f:FACT]->(o) WHERE id(f) = place
+MATCH (s)-[f:FACT]->(o) WHERE id(f) = place AND f.rejected IS NULL
+CALL (f) {
+  WITH f.id AS fact
+  MATCH (d)-[:CONTAINS]->(told)-[m:MENTIONS {fact: fact}]->() USING INDEX SEEK m:MENTIONS(fact)
+  RETURN min([-coalesce(m.confidence, 1.0), d.id, told.position, told.text]) AS best
+}
 RETURN collect([s.name, f.relation, o.name, s.type, o.type, f.mentions, toString(f.date), f.score, f.run,
-                s.id, f.relation_id, o.id, f.id, f.confidence]);
+                s.id, f.relation_id, o.id, f.id, f.confidence, best[3], best[1]]);
 
 // name: predictions
 MATCH (run:Run {kind: 'predict', current: true})
 MATCH (s)-[p:PREDICTED {run: run.id}]->(o) USING INDEX SEEK p:PREDICTED(run)
-RETURN [s.name, p.relation, o.name, s.type, o.type, p.score, p.evidence, p.run, s.id, p.relation_id, o.id];
+RETURN [s.name, p.relation, o.name, s.type, o.type, p.score, p.evidence, p.run, s.id, p.relation_id, o.id,
+        p.probability, head(COLLECT { MATCH (d)-[:CONTAINS]->(:Sentence {id: p.sentence}) RETURN d.id })];
 
 // name: entailments
 MATCH (run:Run {kind: 'graphs', current: true}) WHERE $method IN ['', run.method]
@@ -36,6 +42,11 @@ WITH run ORDER BY run.in_use, run.finished DESC LIMIT 1
 MATCH (p)-[e:ENTAILS {run: run.id}]->(q) USING INDEX SEEK e:ENTAILS(run)
 RETURN [p.text, q.text, e.reversed, p.subject_type, p.object_type, e.score, e.local, e.global, e.nli, e.method, e.run,
         p.id, q.id];
+
+// name: corrections
+MATCH (c:Correction)
+WITH c ORDER BY c.number
+RETURN [c.action, c.subject, c.relation, c.object];
 
 // name: concepts
 MATCH (c:Concept)

@@ -51,6 +51,9 @@ CREATE INDEX fact_relation IF NOT EXISTS FOR ()-[e:FACT]-() ON (e.relation_id);
 // name: fact_dirty
 CREATE INDEX fact_dirty IF NOT EXISTS FOR ()-[e:FACT]-() ON (e.dirty);
 
+// name: fact_rejected
+CREATE INDEX fact_rejected IF NOT EXISTS FOR ()-[e:FACT]-() ON (e.rejected);
+
 // name: entails_run
 CREATE INDEX entails_run IF NOT EXISTS FOR ()-[e:ENTAILS]-() ON (e.run);
 
@@ -75,6 +78,10 @@ CREATE INDEX document_rules IF NOT EXISTS FOR (n:Document) ON (n.rules);
 // name: entity_words
 CREATE FULLTEXT INDEX entity_words IF NOT EXISTS FOR (n:Entity) ON EACH [n.name]
 OPTIONS {indexConfig: {`fulltext.eventually_consistent`: true}};
+
+// name: sentence_words
+CREATE FULLTEXT INDEX sentence_words IF NOT EXISTS FOR (n:Sentence) ON EACH [n.text]
+OPTIONS {indexConfig: {`fulltext.analyzer`: 'english', `fulltext.eventually_consistent`: true}};
 
 // name: online
 CALL db.awaitIndexes(3600);

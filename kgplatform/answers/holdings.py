@@ -18,7 +18,7 @@ _HUBS_KEPT = 200
 _WORTH_A_SCAN = 25_000  # facts
 _normal_form = lru_cache(maxsize=1 << 17)(normal_form)
 _lock = threading.Lock()
-_hubs: dict[tuple[Connection, tuple[int, bool], Side], Holdings] = {}
+_hubs: dict[tuple[Connection, tuple[int, int, bool], Side], Holdings] = {}
 
 
 class Holdings(NamedTuple):
@@ -37,7 +37,7 @@ def holdings(store: Connection, side: Side, lexicon: Lexicon, needed: str | None
     return _whole(store, state, side, lexicon), _whole(store, state, turned, lexicon)
 
 
-def _whole(store: Connection, state: tuple[int, bool], side: Side, lexicon: Lexicon) -> Holdings:
+def _whole(store: Connection, state: tuple[int, int, bool], side: Side, lexicon: Lexicon) -> Holdings:
     key = (store, state, side)
     found = _hubs.get(key) or _read(store, side, lexicon, None)
     if len(found.facts) >= _HUB:

@@ -6,11 +6,13 @@ from uuid import uuid4
 
 import numpy as np
 
-from kgplatform.answers.settings import PredictSettings
+from kgplatform.answers.relations import predict_relation
+from kgplatform.answers.settings import MIXTURE, PredictSettings, RelationSettings
 from kgplatform.answers.support import Inferred, support
 from kgplatform.answers.touched import remember, touched_pairs
 from kgplatform.corpus.records import pair_ids
 from kgplatform.links import training
+from kgplatform.models.answers.scorer import scorer as answer_scorer
 from kgplatform.models.entailment.graph import Graph
 from kgplatform.models.links.candidates import Candidates, in_doubt, propose, worth_reading
 from kgplatform.models.links.dataset import Dataset
@@ -20,17 +22,22 @@ from kgplatform.runtime.context import Context
 from kgplatform.runtime.errors import InputError
 from kgplatform.store import edges
 from kgplatform.store.entailments import read_entailments
+from kgplatform.store.projection import apply_rejections
 from kgplatform.store.runs import Run, amending, current_run, recorded, revision
 
-_ACCEPTED = 0.9
 _MIN_BUDGET = 500
 
 
-def predict(context: Context, /, *, touched: bool = False, **changes: Any) -> Run:
+def predict(context: Context, /, *, touched: bool = False, relation: str | None = None, **changes: Any) -> Run:
     """Write PREDICTED edges, and `score` on FACT edges. The settings are those of `PredictSettings`.
 
     With `match`, only its pairs' links are replaced; with `touched`, those of the pairs whose mentions have changed.
+
+    With a `relation`, the text is read for every pair that it holds of, and other predictions stay. That needs no
+    trained model, always reads only what has changed, and has the settings of `RelationSettings`.
     """
+    if relation is not None:
+        return predict_relation(context, RelationSettings().changed({"relation": relation, **changes}))
     settings = PredictSettings().changed(changes)
     if touched and settings.match:
         raise InputError("--touched and --match each choose the pairs. Give one of them.")
@@ -38,9 +45,9 @@ def predict(context: Context, /, *, touched: bool = False, **changes: Any) -> Ru
         model = training.current_model(context, settings.model)
         graph = current_run(store, "graphs")
         parents = [model.id, *([graph.id] if graph else [])]
-        run = Run(f"predict-{uuid4().hex[:12]}", "predict", "mixture", asdict(settings), revision(store), parents)
+        run = Run(f"predict-{uuid4().hex[:12]}", "predict", MIXTURE, asdict(settings), revision(store), parents)
         run.models = [fingerprint(settings.nli)] if settings.check else []
-        current = current_run(store, "predict")
+        current = current_run(store, "predict", MIXTURE)
         selection = edges.select_pairs(store, settings.match) if settings.match else None
         if touched and current and current.repeats(replace(run, revision=current.revision)):
             selection = touched_pairs(context, current)
@@ -61,6 +68,7 @@ def predict(context: Context, /, *, touched: bool = False, **changes: Any) -> Ru
             }
             with context.progress.step("Writing predictions", len(links), "links") as advance:
                 edges.write_predictions(store, run, links, selection if amended else None, advance)
+            apply_rejections(store)
             if not settings.match:
                 remember(context, run)
     return run
@@ -104,16 +112,15 @@ def _checked(
         if evidence:
             relation, step = dataset.labels.relations[index], -1 if reversed_ else 1
             subject, object_ = (int(corpus.subject[mention]), int(corpus.object[mention]))[::step]
-            inferred.append(Inferred(evidence, relation.text, reversed_))
+            inferred.append(Inferred(evidence, relation.text, reversed_, probability))
             links.append(
                 edges.Prediction(
                     subject, object_, relation.text, relation.id, probability, mixture, None, evidence.text, *place
                 )
             )
-    if not settings.check:
-        return links
-    supported = support(context, settings.nli, inferred)
-    return [link._replace(nli=nli) for link, nli in zip(links, supported, strict=True) if nli >= _ACCEPTED]
+    supported = zip(links, support(context, settings.nli if settings.check else None, inferred), strict=True)
+    least = answer_scorer().link if settings.check else 0
+    return [link._replace(nli=nli, probability=sure) for link, (nli, sure) in supported if sure >= least]
 
 
 def _score_facts(context: Context, model: Run, chosen: Array) -> int:

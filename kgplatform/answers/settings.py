@@ -6,6 +6,8 @@ from typing import ClassVar
 from kgplatform.links.settings import MODELS
 from kgplatform.runtime.settings import DEFAULT_NLI, LARGE, Checked
 
+MIXTURE = "mixture"  # the method of the run that has the link predictor's links
+
 
 @dataclass(frozen=True)
 class PredictSettings(Checked):
@@ -19,3 +21,15 @@ class PredictSettings(Checked):
 
     RANGES: ClassVar = {"beta": (0, 1), "threshold": (0, 1), "per_fact": (0, LARGE)}
     CHOICES: ClassVar = {"model": MODELS}
+
+
+@dataclass(frozen=True)
+class RelationSettings(Checked):
+    relation: str = ""
+    subject_type: str | None = None
+    object_type: str | None = None
+    match: str | None = None
+    least_yield: float = 0.15  # an entity's passages are read while it has this chance of giving a pair; 0 reads all
+    nli: str = DEFAULT_NLI
+
+    RANGES: ClassVar = {"least_yield": (0, 1)}

@@ -11,8 +11,9 @@ from kgplatform.loaders.files import sources
 from kgplatform.runtime.context import Context
 from kgplatform.runtime.errors import InputError
 from kgplatform.runtime.progress import Advance
-from kgplatform.runtime.reading import READING, Place, Reading, Skipped
+from kgplatform.runtime.reading import READING, Data, Reading, Skipped
 from kgplatform.runtime.settings import DEFAULT_PIPELINE
+from kgplatform.runtime.tabular import streamed
 
 
 class Triple(NamedTuple):
@@ -33,16 +34,17 @@ class Triple(NamedTuple):
     amount: str | None
 
 
+@streamed
 def extract(
     context: Context,
-    *paths: Place,
+    *paths: Data,
     reading: Reading = READING,
     pipeline: str = DEFAULT_PIPELINE,
     skipped: Skipped | None = None,
 ) -> Iterator[Triple]:
     """The triples of some files, with no database. What is left out is counted in `skipped`."""
     skipped = skipped or Skipped()
-    with sources(paths, reading, skipped, context.progress) as files:
+    with sources(paths, reading, skipped, context.progress, [reading.text_column]) as files:
         found = read_documents(files)
         if not (first := next(found, None)):
             raise InputError(f"Nothing could be read: {skipped.summary()}.")

@@ -4,7 +4,7 @@ import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, partial
 from itertools import chain, islice, pairwise
 from pathlib import Path
 
@@ -13,29 +13,35 @@ from kgplatform.corpus.parsing import Section, first_digest, parse, sections_of
 from kgplatform.corpus.records import Document, Part
 from kgplatform.corpus.removal import forget
 from kgplatform.loaders.documents import read_documents
-from kgplatform.loaders.files import STDIN, Source, sources
+from kgplatform.loaders.files import Source, sources
+from kgplatform.loaders.lexicon import lexicon_file
+from kgplatform.loaders.resources import spacy_pipeline
 from kgplatform.loaders.tables import estimate_rows
 from kgplatform.loaders.triples import READER, read_aliases, read_triples
+from kgplatform.runtime.ahead import fetch_ahead
 from kgplatform.runtime.context import Context
 from kgplatform.runtime.errors import InputError
 from kgplatform.runtime.files import sha256_of, storable
 from kgplatform.runtime.ids import content_digest, content_id
 from kgplatform.runtime.memory import rare_collection
-from kgplatform.runtime.progress import Advance
-from kgplatform.runtime.reading import READING, Place, Reading, Skipped
+from kgplatform.runtime.progress import Advance, Progress
+from kgplatform.runtime.reading import READING, Data, Reading, Skipped
 from kgplatform.runtime.settings import DEFAULT_PIPELINE
 from kgplatform.runtime.streams import batches, prefetched
+from kgplatform.runtime.tabular import Tabular
 from kgplatform.store import documents, projection
+from kgplatform.store.naming import stored_resolver
 from kgplatform.store.origins import delete_origins, write_origins
 from kgplatform.store.unfinished import loading
 
 BATCH_SENTENCES = 12_000
+_TRIPLE = ("subject", "relation", "object")
 _BATCH_SECONDS = 30  # of parsing, which is all that an interruption can cost
 _LOOKUP_DOCUMENTS = 200
 
 
 @dataclass
-class Ingested:
+class Ingested(Tabular):
     """What an ingest read, and what it stored. Records are documents, or rows of triples."""
 
     read: int = 0
@@ -51,10 +57,10 @@ class Ingested:
 
 def ingest_text(
     context: Context,
-    *paths: Place,
+    *paths: Data,
     reading: Reading = READING,
     pipeline: str | None = None,
-    aliases: Place | None = None,
+    aliases: Data | None = None,
     sync: bool = False,
     keep: bool = False,
     replace: bool = False,
@@ -64,10 +70,16 @@ def ingest_text(
 
     Documents that a file or folder has lost need `sync`, which removes them, or `keep`. An id that another file
     holds with other text needs `replace`, or `prefix_ids`, which keeps both. `pipeline` is by default the last one.
+    In place of a path, give a data frame, or a list of texts or of mappings with `text`.
     """
     policy = Policy(sync, keep, replace)
     report, sizes = Ingested(), dict[str, int]()
-    with sources(paths, reading, report.skipped, context.progress) as files, context.writing() as store:
+    columns = [reading.text_column]
+    if not context.has_store:  # while Neo4j is fetched and started
+        fetch_ahead(
+            partial(lexicon_file, Progress()), partial(spacy_pipeline, pipeline or DEFAULT_PIPELINE, Progress())
+        )
+    with sources(paths, reading, report.skipped, context.progress, columns) as files, context.writing() as store:
         chosen = pipeline or store.value("store.marker").get("pipeline", DEFAULT_PIPELINE)
 
         def records(source: Source) -> Iterator[Record]:
@@ -86,10 +98,10 @@ def ingest_documents(
     context: Context,
     found: Iterable[Document],
     pipeline: str,
-    aliases: str | Path | None,
+    aliases: Data | None,
     report: Ingested,
     characters: int | None = None,
-    paths: Sequence[str | Path] = (),
+    paths: Sequence[Data] = (),
     changes: Changes | None = None,
 ) -> None:
     """`characters` is the total for the bar, and `paths` are what `status` names until the ingest is complete."""
@@ -103,15 +115,18 @@ def ingest_documents(
 
 def ingest_triples(
     context: Context,
-    *paths: Place,
+    *paths: Data,
     reading: Reading = READING,
-    aliases: Place | None = None,
+    aliases: Data | None = None,
     sync: bool = False,
     keep: bool = False,
 ) -> Ingested:
-    """Add tables of subject, relation and object, or parsed NewsSpike. Each file is one document."""
+    """Add tables of subject, relation and object, or parsed NewsSpike. Each file is one document.
+
+    In place of a path, give a data frame, or a list of triples or of mappings.
+    """
     report, policy = Ingested(), Policy(sync, keep)
-    with sources(paths, reading, report.skipped, context.progress) as files, context.writing():
+    with sources(paths, reading, report.skipped, context.progress, _TRIPLE) as files, context.writing():
         survey = Survey.of("triples", files, lambda source: [_triples_record(source)])
         with (
             _storing(context, paths, aliases, _placed(context, survey, policy), report) as write,
@@ -128,14 +143,14 @@ def _placed(context: Context, survey: Survey, policy: Policy) -> Changes:
 
 @contextmanager
 def _storing(
-    context: Context, paths: Sequence[str | Path], aliases: str | Path | None, changes: Changes, report: Ingested
+    context: Context, paths: Sequence[Data], aliases: Data | None, changes: Changes, report: Ingested
 ) -> Iterator[Callable[[Iterator[Part]], None]]:
     """Yield a function that stores parts. When the block ends, entities and facts are brought up to date."""
     with context.writing() as store, loading(store, paths) as begin, rare_collection():
-        if aliases:
-            with sources([aliases], Reading(), report.skipped) as files:
+        if aliases is not None:
+            with sources([aliases], Reading(), report.skipped, columns=("name", "alias", "type")) as files:
                 projection.set_aliases(store, [row for file in files for row in read_aliases(file)])
-        resolver = projection.stored_resolver(store)
+        resolver = stored_resolver(store)
 
         @cache
         def place() -> None:
@@ -209,7 +224,7 @@ def _some(found: Iterator[Document]) -> Iterator[Document]:
 def _triples_record(source: Source) -> Record:
     """A file of triples is one document, which a changed file replaces."""
     content = content_digest(sha256_of(source.path), source.reading)
-    id_ = content if source.name == STDIN else storable(source.path.resolve())
+    id_ = content if source.is_stream else storable(source.path.resolve())
     return Record(id_, content_id(content), content_digest(content, READER))
 
 

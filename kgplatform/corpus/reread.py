@@ -12,6 +12,7 @@ from kgplatform.runtime.memory import rare_collection
 from kgplatform.runtime.settings import DEFAULT_PIPELINE
 from kgplatform.store import projection
 from kgplatform.store.documents import rewrite_parts
+from kgplatform.store.naming import stored_resolver
 from kgplatform.store.outdated import count_outdated, outdated_texts
 
 
@@ -30,7 +31,7 @@ def reread(context: Context) -> Reread:
     report, done = Ingested(), Counter[str]()
     with context.writing() as store, rare_collection():
         pipeline, due = store.value("store.marker").get("pipeline", DEFAULT_PIPELINE), count_outdated(store)
-        resolver = projection.stored_resolver(store)
+        resolver = stored_resolver(store)
 
         def sections() -> Iterator[Section]:
             for id_, title, date, precision, sentences in outdated_texts(store):

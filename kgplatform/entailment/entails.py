@@ -1,8 +1,7 @@
 """Scoring the entailment of one triple by another."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from itertools import compress
-from pathlib import Path
 from typing import NamedTuple
 
 from kgplatform.entailment import judges
@@ -12,13 +11,15 @@ from kgplatform.language.names import UNTYPED
 from kgplatform.loaders.entailments import MAX_TRIPLE, parse_pair
 from kgplatform.loaders.files import sources
 from kgplatform.loaders.nli import pairs_in
+from kgplatform.loaders.records import records_of
 from kgplatform.models.classifier import fit, too_long
 from kgplatform.models.entailment.comparison import Comparison, Decision
 from kgplatform.runtime.context import Context
 from kgplatform.runtime.errors import InputError
 from kgplatform.runtime.pairs import Given
-from kgplatform.runtime.reading import READING, Place, Reading, Skipped
+from kgplatform.runtime.reading import READING, Data, Reading, Skipped, is_place
 from kgplatform.runtime.settings import CAREFUL_NLI
+from kgplatform.runtime.tabular import Rows
 from kgplatform.store.entailments import entity_types
 from kgplatform.store.runs import current_run
 
@@ -46,20 +47,21 @@ def entails(context: Context, premise: str, hypothesis: str, nli: str | None = N
 
 def entails_pairs(
     context: Context,
-    pairs: Place | Iterable[tuple[str, str]],
+    pairs: Data,
     nli: str | None = None,
     graph: bool = True,
     reading: Reading = READING,
     skipped: Skipped | None = None,
-) -> list[Judgement]:
+) -> Rows[Judgement]:
     """The same for many pairs, or a table of `premise` and `hypothesis`: a row for each, in order."""
-    if isinstance(pairs, str | Path):
+    pairs = pairs if is_place(pairs) else list(records_of(pairs))
+    if is_place(pairs) or not all(isinstance(pair, tuple | list) for pair in pairs):
         with sources([pairs], reading, skipped or Skipped(), context.progress) as files:
             rows = [(pair, file.place(pair.line or 0)) for file in files for pair in pairs_in(file, MAX_TRIPLE)]
     else:
         rows = [(Given.of(pair), f"pair {i}") for i, pair in enumerate(pairs, 1)]
     triples = {i: parse_pair(pair, context.lexicon, place) for i, (pair, place) in enumerate(rows) if not pair.error}
-    found = [Judgement(*pair, line=pair.line, id=pair.id, error=pair.error) for pair, _ in rows]
+    found = Rows(Judgement(*pair, line=pair.line, id=pair.id, error=pair.error) for pair, _ in rows)
     judge = judges.judge(context, nli or CAREFUL_NLI)
     for i in list(compress(triples, ~fit(judge.name, [(a.sentence, b.sentence) for a, b in triples.values()]))):
         found[i] = found[i]._replace(error=too_long(judge.name))

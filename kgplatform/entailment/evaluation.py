@@ -28,6 +28,7 @@ from kgplatform.runtime.arrays import Array
 from kgplatform.runtime.context import Context
 from kgplatform.runtime.reading import READING, Place, Reading, Skipped
 from kgplatform.runtime.settings import CAREFUL_NLI
+from kgplatform.runtime.tabular import Tabular
 from kgplatform.store.runs import read_runs
 
 
@@ -56,7 +57,7 @@ class Gain(NamedTuple):
 
 
 @dataclass
-class EntailmentReport:
+class EntailmentReport(Tabular):
     data: str
     pairs: int
     positives: int
@@ -65,6 +66,9 @@ class EntailmentReport:
     rows: list[SystemScores] = field(default_factory=list)
     gains: list[Gain] = field(default_factory=list)
     curves: dict[str, Curve] = field(default_factory=dict)
+
+    def _table(self) -> list[SystemScores]:
+        return self.rows
 
 
 def evaluate_entailment(

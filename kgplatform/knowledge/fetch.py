@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 
 from kgplatform.loaders.download import describe, download
-from kgplatform.loaders.resources import Resource, nltk_data, offered
+from kgplatform.loaders.resources import Resource, offered, reuters_folder, wordnet_folder
 from kgplatform.runtime.context import Context
 from kgplatform.runtime.errors import DownloadError, InputError, first_line
 from kgplatform.runtime.home import cached, filling
@@ -38,10 +38,10 @@ def fetch(context: Context, name: str, mirror: str | None = None) -> Fetched:
     if mirror and not mirror.startswith(("http://", "https://")):
         raise InputError(f"A mirror's address starts with http:// or https://, which {mirror} does not.")
     if mirror and not resource.url and not _path(resource).exists():
-        raise InputError(f"{resource.name} comes in a conda package, whose mirror KGP_CONDA_CHANNEL names.")
+        raise InputError(f"{resource.name} comes in a package, whose mirror KGP_CONDA_CHANNEL or KGP_MAVEN_URL names.")
     progress.note(f"Terms of {resource.what}: {resource.terms}.")
     if not resource.url:
-        nltk_data(progress)
+        (wordnet_folder if resource.name == "wordnet" else reuters_folder)(progress)
         return _state(resource)
     file = PurePosixPath(resource.url).name
     url, parts = f"{mirror.rstrip('/')}/{file}" if mirror else resource.url, cached("partial") / resource.name
@@ -72,7 +72,7 @@ def _unpack(archive: Path, start: str, folder: Path) -> None:
 
 def _path(resource: Resource) -> Path:
     if not resource.url:
-        return cached("nltk_data") / "corpora" / resource.name
+        return cached("wordnet-3.0" if resource.name == "wordnet" else "nltk_data/corpora/reuters")
     return cached("resources") / resource.name / ("" if resource.member else PurePosixPath(resource.url).name)
 
 

@@ -12,20 +12,23 @@ from kgplatform.knowledge.records import CONCEPTNET, PPDB, RELATIONS, USER, WORD
 from kgplatform.loaders.assertions import Assertion, facts_of, read_conceptnet, read_knowledge, read_ppdb
 from kgplatform.loaders.files import Source, sources
 from kgplatform.loaders.polarity import DEFAULT_POLARITY, Polarity, keep_polarity, own_polarity
-from kgplatform.loaders.resources import nltk_data
-from kgplatform.loaders.wordnet import read_wordnets
+from kgplatform.loaders.resources import wordnet_folder
+from kgplatform.loaders.wordnet import read_wordnets, sense_counts
 from kgplatform.runtime.context import Context
 from kgplatform.runtime.errors import InputError
 from kgplatform.runtime.memory import rare_collection
-from kgplatform.runtime.reading import READING, Place, Reading, Skipped
+from kgplatform.runtime.reading import READING, Data, Place, Reading, Skipped
+from kgplatform.runtime.tabular import Tabular
 from kgplatform.store.knowledge import remove_facts, size, write_facts, write_senses
 from kgplatform.store.unfinished import loading
 
 _LINES = Reading(format="text")
 
+_ROW = ("head", "relation", "tail")
+
 
 @dataclass
-class Loaded:
+class Loaded(Tabular):
     read: int = 0
     kept: int = 0  # rows that were not skipped, repeats included
     added: int = 0  # edges that were not stored before; below zero after a removal
@@ -44,9 +47,9 @@ def ingest_ppdb(context: Context, *paths: Place, polarity: Place | None = None) 
 
 
 def ingest_knowledge(
-    context: Context, *paths: Place, reading: Reading = READING, polarity: Place | None = None
+    context: Context, *paths: Data, reading: Reading = READING, polarity: Place | None = None
 ) -> Loaded:
-    """Add tables of head, relation and tail. A trained NLI model uses the rows at once."""
+    """Add tables, data frames or lists of head, relation and tail. `ask` and a trained NLI model use them at once."""
     return _ingest(context, USER, read_knowledge, paths, reading, polarity)
 
 
@@ -54,13 +57,16 @@ def _ingest(
     context: Context,
     source: str,
     read: Callable[[Source], Iterable[Assertion]],
-    paths: Sequence[Place],
+    paths: Sequence[Data],
     reading: Reading,
     polarity: Place | None,
 ) -> Loaded:
     """Load files that have an assertion on each line, in memory that does not grow with them."""
     report = Loaded()
-    with sources(paths, reading, report.skipped, context.progress) as files, _polarity(context, polarity) as table:
+    with (
+        sources(paths, reading, report.skipped, context.progress, _ROW) as files,
+        _polarity(context, polarity) as table,
+    ):
         facts = chain.from_iterable(facts_of(read(file), file, source, table) for file in files)
         _store(context, source, paths, facts, [], report)
     if source == USER and (own := [name for name in report.relations if name not in RELATIONS]):
@@ -73,9 +79,10 @@ def ingest_wordnet(context: Context, *paths: Place, language: str = "en", polari
     """Add folders of WordNet's database files, or WN-LMF files; with no path, WordNet 3.0."""
     report = Loaded()
     with _polarity(context, polarity) as table:
-        paths = paths or (nltk_data(context.progress) / "corpora" / "wordnet",)
+        princeton = wordnet_folder(context.progress)
+        paths = paths or (princeton,)
         with context.progress.step("Reading the wordnet"):
-            wordnet = read_wordnets(list(map(Path, paths)), language.lower(), report.skipped)
+            wordnet = read_wordnets(list(map(Path, paths)), language.lower(), report.skipped, sense_counts(princeton))
         whole = Source(Path(paths[0]), "the wordnet", skipped=report.skipped)
         facts = facts_of(wordnet.assertions(whole), whole, WORDNET, table)
         _store(context, WORDNET, paths, facts, wordnet.senses(), report)
@@ -83,10 +90,10 @@ def ingest_wordnet(context: Context, *paths: Place, language: str = "en", polari
     return report
 
 
-def remove_knowledge(context: Context, *paths: Place, reading: Reading = READING) -> Loaded:
+def remove_knowledge(context: Context, *paths: Data, reading: Reading = READING) -> Loaded:
     """Take back the rows of your own tables. The same rows from other sources stay."""
     report = Loaded()
-    with sources(paths, reading, report.skipped, context.progress) as files, context.writing() as store:
+    with sources(paths, reading, report.skipped, context.progress, _ROW) as files, context.writing() as store:
         table = Polarity(Source(DEFAULT_POLARITY, DEFAULT_POLARITY.name))
         facts = chain.from_iterable(facts_of(read_knowledge(file), file, USER, table) for file in files)
         report.added = -remove_facts(store, _counted(facts, report))
@@ -113,7 +120,7 @@ def _polarity(context: Context, path: str | Path | None) -> Iterator[Polarity]:
 
 
 def _store(
-    context: Context, source: str, paths: Sequence[Place], facts: Iterable[Fact], senses: list[Sense], report: Loaded
+    context: Context, source: str, paths: Sequence[Data], facts: Iterable[Fact], senses: list[Sense], report: Loaded
 ) -> None:
     with context.writing() as store, loading(store, paths) as begin, rare_collection():
         before = size(store)["related"]

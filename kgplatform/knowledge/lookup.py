@@ -1,22 +1,23 @@
 """The knowledge that links a premise to its hypothesis: stored rows, IsA chains, and entailment edges."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import chain
 from typing import NamedTuple
 
 from kgplatform.knowledge.ingest import polarity_of
-from kgplatform.knowledge.records import ENTAILS, USER, WORDNET, Fact, Pair, Partners
+from kgplatform.knowledge.records import ENTAILS, PPDB, USER, WORDNET, Fact, Pair, Partners
 from kgplatform.loaders.files import is_text, sources
-from kgplatform.loaders.nli import MAX_SENTENCE, pairs_in
+from kgplatform.loaders.nli import MAX_SENTENCE, PAIR, pairs_in
 from kgplatform.loaders.polarity import Polarity
+from kgplatform.loaders.records import records_of
 from kgplatform.models.knowledge.taxonomy import Taxonomy
 from kgplatform.models.knowledge.terms import Bridge, Found, Spotter, Text
 from kgplatform.runtime.context import Context
 from kgplatform.runtime.errors import InputError
 from kgplatform.runtime.memory import rare_collection
 from kgplatform.runtime.pairs import Given
-from kgplatform.runtime.reading import READING, Place, Reading, Skipped
+from kgplatform.runtime.reading import READING, Data, Reading, Skipped, is_place
 from kgplatform.runtime.streams import batches
 from kgplatform.store import lookup as stored
 from kgplatform.store.connection import Connection
@@ -62,31 +63,42 @@ def rows_of(links: Sequence[Bridge], used: Sequence[Bridge] = ()) -> list[Knowle
 
 
 def read_pairs(
-    context: Context, *paths: Place, reading: Reading = READING, skipped: Skipped | None = None
+    context: Context, *paths: Data, reading: Reading = READING, skipped: Skipped | None = None
 ) -> Iterator[Given]:
     """The premise and hypothesis of each row, with its `line` and `id`. A bad row has an `error`."""
-    with sources(paths, reading, skipped or Skipped(), context.progress) as files:
+    with sources(paths, reading, skipped or Skipped(), context.progress, PAIR) as files:
         yield from chain.from_iterable(map(pairs_in, files))
 
 
-def look_up(context: Context, pairs: Iterable[Pair]) -> Iterator[tuple[Given, list[KnowledgeRow]]]:
+def given_pairs(context: Context, pairs: Data) -> Iterator[Given]:
+    """Pairs as they come; those of a file, a data frame or mappings by the names of their columns."""
+    if is_place(pairs):
+        yield from read_pairs(context, pairs)
+        return
+    records = records_of(pairs)
+    for first in records:
+        every = chain([first], records)
+        yield from map(Given.of, every) if isinstance(first, tuple | list) else read_pairs(context, every)
+
+
+def look_up(context: Context, pairs: Data) -> Iterator[tuple[Given, list[KnowledgeRow]]]:
     """Each pair with the knowledge that links its premise to its hypothesis. No model is loaded."""
     return ((pair, rows_of(found.links)) for batch in found_in(context, pairs) for pair, found in batch)
 
 
-def found_in(context: Context, pairs: Iterable[Pair]) -> Iterator[list[tuple[Given, Found]]]:
+def found_in(context: Context, pairs: Data) -> Iterator[list[tuple[Given, Found]]]:
     """A batch at a time, in order. Nothing is kept between calls, so a row counts from the moment that it is stored."""
-    for batch in batches(map(Given.of, pairs)):
+    for batch in batches(given_pairs(context, pairs)):
         texts = (text for pair in batch if not pair.error for text in pair)
         if not all(text.strip() and len(text) <= MAX_SENTENCE and is_text(text) for text in texts):
             raise InputError(f"A premise or hypothesis must be text of 1 to {MAX_SENTENCE:,} characters.")
         with context.progress.step("Looking up knowledge"), rare_collection():
-            found = _look_up(context, [("", "") if pair.error else pair for pair in batch])
+            found = links_in(context, [("", "") if pair.error else pair for pair in batch])
         yield list(zip(batch, found, strict=True))
 
 
-def _look_up(context: Context, pairs: Sequence[Pair]) -> list[Found]:
-    graphs = current_run(context.store, "graphs") if context.has_store else None
+def links_in(context: Context, pairs: Sequence[Pair], entailments: bool = True) -> list[Found]:
+    graphs = current_run(context.store, "graphs") if entailments and context.has_store else None
     if not (graphs or (context.has_store and size(context.store)["concepts"])):  # a new user waits for no download
         return [Found(Text(premise, []), Text(hypothesis, []), []) for premise, hypothesis in pairs]
     store, spotter, polarity = context.store, Spotter(context.lexicon), polarity_of(context)
@@ -94,6 +106,9 @@ def _look_up(context: Context, pairs: Sequence[Pair]) -> list[Found]:
     words = {form for word in set(chain.from_iterable(t.words for t in texts.values())) for form in spotter.forms(word)}
     relations = stored.relations_from(store, words) if graphs else set()
     spotter.mark(texts.values(), stored.concepts_from(store, words) | relations)
+    if PPDB in (loaded := loaded_sources(store)):
+        others = {form for text in texts.values() for word in text.words for form in spotter.inflections(word)}
+        spotter.mark_inflections(texts.values(), stored.concepts_among(store, others))
 
     partners: dict[str, set[str]] = defaultdict(set)
     for premise, hypothesis in pairs:
@@ -104,7 +119,7 @@ def _look_up(context: Context, pairs: Sequence[Pair]) -> list[Found]:
     if graphs:
         among = {text: partners[text] & relations for text in relations & partners.keys()}
         facts += _entailments(store, among, graphs.id, polarity)
-    facts += _taxonomy(store, partners, spotter, polarity).facts(partners)
+    facts += _taxonomy(store, loaded, partners, spotter, polarity).facts(partners)
     index: _Index = defaultdict(lambda: defaultdict(list))
     for fact in {_meaning(fact): fact for fact in facts}.values():  # the taxonomy's copy of a row also has its sense
         index[fact.head][fact.tail].append(fact)
@@ -118,8 +133,9 @@ def _entailments(store: Connection, partners: Partners, run: str, polarity: Pola
             yield Fact(head, relation, tail, ENTAILS, sign, score)
 
 
-def _taxonomy(store: Connection, partners: Partners, spotter: Spotter, polarity: Polarity) -> Taxonomy:
-    loaded = loaded_sources(store)
+def _taxonomy(
+    store: Connection, loaded: list[str], partners: Partners, spotter: Spotter, polarity: Polarity
+) -> Taxonomy:
     taught = stored.taught_chains(store, list(filter(spotter.is_new, partners))) if USER in loaded else {}
     senses = stored.senses_of(store, {*partners, *chain.from_iterable(taught.values())}) if WORDNET in loaded else {}
     return Taxonomy(senses, stored.parents_above(store, set(chain.from_iterable(senses.values()))), taught, polarity.of)
@@ -142,4 +158,12 @@ def _linked(premise: Text, hypothesis: Text, index: _Index) -> Found:
         if tail in known
         for fact in known[tail]
     ]
-    return Found(premise, hypothesis, links)
+    return Found(premise, hypothesis, [link for link in links if _applies(link, premise, hypothesis)])
+
+
+def _applies(link: Bridge, premise: Text, hypothesis: Text) -> bool:
+    """To any other source, "saw" and "left" are words of their own. A word is not linked to a form of itself."""
+    own, other = link.concepts
+    if own not in premise.inflected and other not in hypothesis.inflected:
+        return True
+    return link.fact.source == PPDB and own not in hypothesis.terms and other not in premise.terms

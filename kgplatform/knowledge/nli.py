@@ -1,11 +1,11 @@
 """Classifying sentence pairs, with the knowledge that is stored at that moment."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 
 from kgplatform.knowledge.lookup import KnowledgeRow, found_in, rows_of
-from kgplatform.knowledge.records import LABELS, Pair
+from kgplatform.knowledge.records import LABELS
 from kgplatform.models.classifier import fit, too_long
 from kgplatform.models.knowledge.checkpoint import Checkpoint
 from kgplatform.models.knowledge.reasoner import Classified, Reasoner
@@ -13,8 +13,10 @@ from kgplatform.models.knowledge.terms import Bridge, Found, Spotter
 from kgplatform.models.pretrained import held
 from kgplatform.runtime.context import Context
 from kgplatform.runtime.errors import InputError
+from kgplatform.runtime.reading import Data
 from kgplatform.runtime.settings import DEFAULT_NLI
 from kgplatform.runtime.streams import batches
+from kgplatform.runtime.tabular import Tabular, streamed
 from kgplatform.store.runs import Run, current_run
 
 UNTRAINED = "No NLI model is trained, so the checkpoint {} answers alone. `kgp train nli` makes it use knowledge."
@@ -22,7 +24,7 @@ _SHARD = 1_000  # pairs between two steps of the bar
 
 
 @dataclass(frozen=True)
-class Inference:
+class Inference(Tabular):
     premise: str
     hypothesis: str
     label: str | None  # None with an `error`
@@ -43,7 +45,8 @@ def nli(context: Context, premise: str, hypothesis: str, checkpoint: str | None 
     return inference
 
 
-def nli_pairs(context: Context, pairs: Iterable[Pair], checkpoint: str | None = None) -> Iterator[Inference]:
+@streamed
+def nli_pairs(context: Context, pairs: Data, checkpoint: str | None = None) -> Iterator[Inference]:
     """Classify pairs, in order. A named checkpoint answers alone, as the default one does until `train_nli`."""
     run = None if checkpoint or not context.has_store else current_run(context.store, "nli")
     base = run.settings["checkpoint"] if run else checkpoint or DEFAULT_NLI

@@ -59,16 +59,19 @@ class Resolver:
     """Groups spellings into entities, under the user's aliases and types."""
 
     aliases: list[Alias] = field(default_factory=list)
+    merges: list[tuple[str, str]] = field(default_factory=list)  # a name to keep, and another for the same entity
+    splits: Collection[str] = ()  # spellings that are entities of their own
 
     def __post_init__(self) -> None:
-        self._names = {name_key(row.name, GIVEN): row.name for row in self.aliases}
-        self._types = {name_key(row.name, GIVEN): row.type for row in self.aliases if row.type}
-        self._targets = {
-            name_key(row.alias, kind): name_key(row.name, GIVEN)
-            for row in self.aliases
-            for kind in (NAME, NOUN)
-            if row.alias and (kind == NAME or row.alias == row.alias.lower())
-        }
+        rows = [*self.aliases, *(Alias(*merge) for merge in self.merges)]
+        self._names = {name_key(row.name, GIVEN): row.name for row in rows}
+        self._types = {name_key(row.name, GIVEN): row.type for row in rows if row.type}
+        self._targets = {key: name_key(row.name, GIVEN) for row in self.aliases for key in _keys(row.alias)}
+        for name, other in self.merges:
+            target = self.key(name, GIVEN)
+            joined = {self._targets.get(key, key) for key in _keys(other)} | _keys(name) - {name_key(name, GIVEN)}
+            moved = [key for key, old in self._targets.items() if old in joined]
+            self._targets |= dict.fromkeys({*joined, *moved} - {target}, target)
 
     def key(self, text: str, kind: str) -> str:
         key = name_key(text, kind)
@@ -132,21 +135,19 @@ class Resolver:
 
     def _entities(self, keys: tuple[str, ...], label: str, group: Counter[Spelling]) -> dict[Spelling, Entity]:
         """One entity for the group, except that each further name given in the user's triples stays its own."""
-        key, given = keys[0], sorted({spelling.text for spelling in group if spelling.kind == GIVEN})
+        key, given = keys[0], sorted({s.text for s in group if s.kind == GIVEN and s.text not in self.splits})
         apart = [] if key in self._names else given[1:]
-        found = {}
-        for name in [None, *apart]:
-            members = {
-                spelling: count
-                for spelling, count in group.items()
-                if (spelling.text if spelling.kind == GIVEN and spelling.text in apart else None) == name
-            }
+        found, parts = {}, defaultdict[str | None, dict[Spelling, int]](dict)
+        for spelling, count in group.items():
+            alone = spelling.text in self.splits or (spelling.kind == GIVEN and spelling.text in apart)
+            parts[spelling.text if alone else None][spelling] = count
+        for name, members in parts.items():
             own = {s: count for s, count in members.items() if not keys[1:] or self.key(s.text, s.kind) == key}
             entity = Entity(
                 entity_id(key + label if name is None else f"given:{name}"),
                 name or self._names.get(key) or (given[0] if given else _commonest_name(own or members)),
                 self._types.get(key) or _commonest_type(members),
-                keys if name is None else (key,),
+                keys if name is None else (self.key(name, next(iter(members)).kind),),
             )
             found.update(dict.fromkeys(members, entity))
         return found
@@ -161,11 +162,22 @@ class Resolver:
                         bearers[family][found[spelling]] += count
         for family, people in bearers.items():
             [(person, count)] = people.most_common(1)
-            bare = [spelling for spelling in groups[family] if found[spelling].type == "person"]
+            bare = [
+                spelling
+                for spelling in groups[family]
+                if found[spelling].type == "person" and spelling.text not in self.splits
+            ]
             if bare and count >= SURNAME_SHARE * people.total() and all(spelling.kind != GIVEN for spelling in bare):
                 joined = person._replace(keys=(*person.keys, family))
                 own = [spelling for spelling in groups[person.keys[0]] if found[spelling] == person]
                 found.update(dict.fromkeys([*bare, *own], joined))
+
+
+def _keys(alias: str | None) -> set[str]:
+    """One in lower case may be a noun too."""
+    return (
+        {name_key(alias, kind) for kind in (NAME, NOUN) if kind == NAME or alias == alias.lower()} if alias else set()
+    )
 
 
 def _from_text(group: Counter[Spelling]) -> Counter[Spelling]:

@@ -22,8 +22,15 @@ FUNCTION_WORDS = (
     )
 )
 _ADVERBS = frozenset("also already just now still often then currently recently widely commonly usually".split())
+_EMPTY = FUNCTION_WORDS | {"what", "why", "how", "many", "much", "s", "t"}
+_WORD = re.compile(r"\d+(?:[.,]\d+)*|[^\W\d_]+")
 _UNWRITTEN = MODALS | {"be", "not"}  # a normal form may have these where its phrase does not
 _SPELLED_OUT = [(r"\bwon't", "will not"), (r"\bcan't|\bcannot", "can not"), (r"n't\b", " not"), (r"\bnever\b", "not")]
+
+
+def content_words(text: str) -> list[str]:
+    """In lower case."""
+    return [word for word in _WORD.findall(text.lower()) if word not in _EMPTY]
 
 
 def normal_form(phrase: str, lexicon: Lexicon) -> tuple[str, bool]:

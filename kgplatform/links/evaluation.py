@@ -1,59 +1,101 @@
 """The COOCE paper's Tables 1 and 2 on the stored corpus, beside baselines and the default model."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 
+from kgplatform.language.phrases import normal_form
 from kgplatform.links import training
-from kgplatform.links.metrics import Bin, Correction, LinkScores, reliability
+from kgplatform.links.metrics import Bin, Correction, LinkScores, RelationScores, reliability
 from kgplatform.links.ranking import estimate
 from kgplatform.links.scoring import hidden_candidates, hidden_ranks, mention_precisions
 from kgplatform.links.settings import ALPHA, TRIPLE_MODELS, LinkSettings
 from kgplatform.models.entailment.chain import MENTION_LINKS, markov_chain
 from kgplatform.models.links.candidates import graph_scorer, mixture
 from kgplatform.models.links.counts import Counts
-from kgplatform.models.links.dataset import DEV, TEST, TRAIN
+from kgplatform.models.links.dataset import DEV, TEST, TRAIN, split_of
+from kgplatform.models.links.pairs import hide_one
 from kgplatform.models.links.predictor import Scorer
 from kgplatform.runtime.arrays import Array
 from kgplatform.runtime.context import Context
+from kgplatform.runtime.errors import InputError
+from kgplatform.runtime.tabular import Tabular
 from kgplatform.store.runs import current_run
 
 _SHARED = "min_relations min_pairs held_out seed encoder fine_tune tuned_layers window encoder_rate bf16".split()
 _BETAS = (0.01, 0.05, 0.1, 0.25, 0.5, 0.75, 0.9, 0.99)
 _BETA_EXAMPLES = 3_000
-_CORRECTIONS = 4
+_CORRECTIONS, _SEEDS = 4, 1_000
 
 
 @dataclass
-class LinkReport:
+class LinkReport(Tabular):
     pairs: int  # held out for the test
     mentions: int
     rows: list[LinkScores] = field(default_factory=list)
     calibration: list[Bin] = field(default_factory=list)  # of the default model's best candidates
     corrections: list[Correction] = field(default_factory=list)
+    relations: list[RelationScores] = field(default_factory=list)  # those with most test pairs first
+    seed: int = 0  # of the split
+
+    def _table(self) -> list[LinkScores]:
+        return self.rows
 
 
 def evaluate_links(
-    context: Context, /, everything: bool = False, preset: str | None = None, **settings: Any
+    context: Context,
+    /,
+    everything: bool = False,
+    preset: str | None = None,
+    relation: str | None = None,
+    **settings: Any,
 ) -> LinkReport:
     """Score frequency, COOCE and the default model on held-out pairs; with `everything`, all of Table 1.
 
     What is lacking is trained with the default model's encoder, freezing and split. It is kept, but not made current.
+    With a `relation`, the seed is the first whose split has test pairs of it, and `relations` has that one alone.
     """
     with context.writing():
-        return _Evaluation(context, preset, settings).report(everything)
+        evaluation, text = (
+            _Evaluation(context, preset, settings),
+            relation and normal_form(relation, context.lexicon)[0],
+        )
+        if text and (seed := evaluation.seed_for(text)) != evaluation.seed:
+            context.progress.note(f"The split has no test pair of {text}, so the seed is {seed}.")
+            evaluation = _Evaluation(context, preset, {**evaluation.shared, **settings, "seed": seed})
+        report = evaluation.report(everything)
+    report.relations = [row for row in report.relations if text in (None, row.relation)]
+    return report
 
 
 class _Evaluation:
     def __init__(self, context: Context, preset: str | None, changes: Mapping[str, Any]) -> None:
         self._context, self._preset, self._changes = context, preset, changes
-        self._shared: dict[str, Any] = {}
+        self.shared: dict[str, Any] = {}
         settings = self._settings("default")
-        self._shared = {name: getattr(settings, name) for name in _SHARED}
+        self.shared = {name: getattr(settings, name) for name in _SHARED}
         self._dataset = training.learnable(context.corpus(), settings)
         self._test, self._training = self._dataset.examples(TEST), self._dataset.split == TRAIN
+        self.seed, self._split, self._relations = settings.seed, settings, list[RelationScores]()
+
+    def seed_for(self, text: str) -> int:
+        """The first with which the relation is hidden from a test pair, and is seen in training."""
+        dataset, labels = self._dataset, self._dataset.labels
+        own = np.array([relation.text == text for relation in labels.relations], bool)[labels.relation]
+        rows = np.unique(dataset.row[own[dataset.label] & dataset.rich[dataset.row]])
+        hidden = hide_one(dataset, np.flatnonzero(np.isin(dataset.row, rows)))
+        pairs = [dataset.pair[h.pairs.rows[h.pair[own[h.target + labels.bounds[h.pairs.graph]]]]] for h in hidden]
+        for seed in range(self.seed, self.seed + _SEEDS * bool(pairs)):
+            settings = self._split.changed({"seed": seed})
+            if TEST in split_of(np.concatenate(pairs), settings) and TRAIN in split_of(dataset.pair[rows], settings):
+                return seed
+        raise InputError(
+            f"{text} cannot be tested: it needs {self._split.min_pairs} entity pairs that also have another relation. "
+            "`kgp query relations` lists the stored ones."
+        )
 
     def report(self, everything: bool) -> LinkReport:
         dataset, test = self._dataset, self._test
@@ -71,6 +113,7 @@ class _Evaluation:
         report.rows.append(self._row("default", default, by_relation=True))
         shares, right = hidden_candidates(dataset, default, test)
         report.calibration = reliability(saved.calibration.probability(shares), right)
+        report.relations, report.seed = sorted(self._relations, key=lambda row: (-row.pairs, row.relation)), self.seed
         return report
 
     def _paper_rows(self, report: LinkReport) -> Iterator[LinkScores]:
@@ -92,17 +135,17 @@ class _Evaluation:
             beta = max(_BETAS, key=on_dev.__getitem__)
             yield self._row(f"cooce+{name}", _mixed(cooce, graph, beta), beta=beta)
         yield self._row("cooce-no-order", self._scorer("cooce-no-order", test))
-        yield self._row("cooce-frozen", self._scorer("cooce-frozen", test) if self._shared["fine_tune"] else cooce)
+        yield self._row("cooce-frozen", self._scorer("cooce-frozen", test) if self.shared["fine_tune"] else cooce)
         report.corrections = self._corrections(cooce, graphs["cooce-aug-mc"])
 
     def _settings(self, model: str) -> LinkSettings:
         """A model's current settings, unless the caller asks for others or they do not match the default's."""
         run = current_run(self._context.store, "links", model)
         contextual = model not in TRIPLE_MODELS
-        if run and not self._preset and not self._changes and self._shared.items() <= run.settings.items():
+        if run and not self._preset and not self._changes and self.shared.items() <= run.settings.items():
             return training.settings_of(run)
         changes = {name: value for name, value in self._changes.items() if contextual or name in (*_SHARED, "epochs")}
-        return training.settings_for(model, self._preset or "default", {**changes, **self._shared})
+        return training.settings_for(model, self._preset or "default", {**changes, **self.shared})
 
     def _scorer(self, model: str, examples: Array) -> Scorer:
         run = training.train(self._context, model, self._settings(model), make_current=False)
@@ -112,7 +155,12 @@ class _Evaluation:
         dataset, test = self._dataset, self._test
         with self._context.progress.step(f"Scoring {model}"):
             precisions = mention_precisions(dataset, scorer, test)
-            ranks, pairs = hidden_ranks(dataset, scorer, test, by_relation)
+            ranks, pairs, labels = hidden_ranks(dataset, scorer, test, by_relation)
+        queries = defaultdict(list)
+        for i, relation in enumerate(dataset.labels.relation[labels].tolist()):
+            queries[dataset.labels.relations[relation].text].append(i)
+        for text, some in queries.items():
+            self._relations.append(RelationScores(model, text, len({*pairs[some]}), *ranks[:, some].mean(1).tolist()))
         paper, novel = (estimate(values, dataset.pair[dataset.row[test]]) for values in precisions)
         mrr, hits = (estimate(values, pairs) for values in ranks)
         return LinkScores(model, paper, novel, mrr, hits, beta)

@@ -31,6 +31,16 @@ class LinkScores:
     beta: float | None = None
 
 
+class RelationScores(NamedTuple):
+    """How well one model finds one relation, under all its types, when that is hidden from a held-out pair."""
+
+    model: str
+    relation: str
+    pairs: int
+    mrr: float
+    hits_at_10: float
+
+
 class Correction(NamedTuple):
     """A relation that one of model and graph ranks far better than the other (the COOCE paper's Table 2)."""
 

@@ -20,13 +20,16 @@ def mention_precisions(dataset: Dataset, scorer: Scorer, examples: Array) -> Arr
     return found[:, examples]
 
 
-def hidden_ranks(dataset: Dataset, scorer: Scorer, examples: Array, by_relation: bool = True) -> tuple[Array, Array]:
-    """[2, queries] of reciprocal ranks and hits at 10, from all of a pair's other mentions; and each query's pair."""
-    ranks, pairs = [np.empty((2, 0))], [np.empty(0, np.int64)]
+def hidden_ranks(
+    dataset: Dataset, scorer: Scorer, examples: Array, by_relation: bool = True
+) -> tuple[Array, Array, Array]:
+    """[2, queries] of reciprocal ranks and hits at 10, from all of a pair's other mentions; their pairs and labels."""
+    ranks, pairs, labels = [np.empty((2, 0))], [np.empty(0, np.int64)], [np.empty(0, np.int64)]
     for hidden in hide_one(dataset, examples):
         ranks.append(reciprocal_ranks(hidden.scores(dataset, scorer, by_relation), hidden.target))
         pairs.append(dataset.pair[hidden.pairs.rows[hidden.pair]])
-    return np.concatenate(ranks, 1), np.concatenate(pairs)
+        labels.append(hidden.target + dataset.labels.bounds[hidden.pairs.graph])
+    return np.concatenate(ranks, 1), np.concatenate(pairs), np.concatenate(labels)
 
 
 def hidden_candidates(dataset: Dataset, scorer: Scorer, examples: Array) -> tuple[Array, Array]:

@@ -7,6 +7,7 @@ from typing import Any
 
 from kgplatform.runtime.context import Context
 from kgplatform.runtime.errors import InputError
+from kgplatform.runtime.tabular import Rows
 from kgplatform.store.naming import find_entities, unknown_entity
 from kgplatform.store.runs import current_run
 from kgplatform.store.saved import ENTITY_PARAMETERS, saved_query
@@ -16,7 +17,7 @@ _MAKERS = {"graphs": "graphs build", "predict": "predict"}
 
 def query(
     context: Context, cypher: str, parameters: Mapping[str, Any] | None = None, write: bool = False
-) -> list[dict[str, Any]]:
+) -> Rows[dict[str, Any]]:
     """Run Cypher, or the saved query of that name. The server keeps it read-only unless `write` is set."""
     given = dict(parameters or {})
     if not cypher.strip():
@@ -29,7 +30,7 @@ def query(
                 note_if_unbuilt(context, kind)
         given |= {key: _name(context, given[key]) for key in ENTITY_PARAMETERS if key in given}
     with context.writing() if write else nullcontext():
-        return list(context.store.query(cypher, given, write))
+        return Rows(context.store.query(cypher, given, write))
 
 
 def note_if_unbuilt(context: Context, kind: str) -> None:

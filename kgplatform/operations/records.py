@@ -2,7 +2,7 @@
 
 REREAD_DUE = "An earlier release read {:,} documents. `kgp reread` finds more in them."
 TABLES = {
-    "facts": "the stated facts, with their counts, dates and scores",
+    "facts": "the stated facts, with their counts, dates, scores and evidence",
     "predictions": "the predicted links, with their evidence",
     "entailments": "the edges of an entailment graph",
     "mentions": "the mentions that models train on, each with its sentence, spans, types and split",
@@ -12,4 +12,5 @@ TABLES = {
     "sentences": "the stored sentences",
     "knowledge": "the lexical knowledge between concepts",
     "concepts": "the concepts",
+    "corrections": "your rejections, merges and splits",
 }

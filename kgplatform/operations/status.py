@@ -7,8 +7,8 @@ from kgplatform.language.entities import Alias
 from kgplatform.loaders.polarity import own_polarity
 from kgplatform.runtime.context import Context
 from kgplatform.store.connection import Address
+from kgplatform.store.naming import stored_resolver
 from kgplatform.store.outdated import count_outdated
-from kgplatform.store.projection import stored_resolver
 from kgplatform.store.runs import Run, current_run, read_runs
 from kgplatform.store.unfinished import unfinished
 

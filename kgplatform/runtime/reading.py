@@ -1,13 +1,21 @@
 """How users' files are read, and the tally of what is left out."""
 
+import os
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any, TypeIs
 
 _MOST_COLUMNS = 20
 type Place = str | Path
+type Data = Place | Iterable[Any]  # a file or folder; or a data frame, or records: mappings, tuples or texts
 
 FORMATS = ("text", "markdown", "html", "pdf", "word", "mail", "mailbox", "csv", "json", "parquet", "excel")
+
+
+def is_place(data: Data) -> TypeIs[Place]:
+    return isinstance(data, str | os.PathLike)
 
 
 @dataclass(frozen=True)

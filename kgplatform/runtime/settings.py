@@ -15,6 +15,7 @@ DEFAULT_PIPELINE = "en_core_web_sm"
 DEFAULT_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 DEFAULT_NLI = "cross-encoder/nli-deberta-v3-xsmall"
 CAREFUL_NLI = "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli"
+DEFAULT_READER = "deepset/tinyroberta-squad2"
 BERT = "google-bert/bert-base-uncased"
 LARGE = 1 << 30
 

@@ -5,12 +5,14 @@ from collections.abc import Iterable
 from itertools import product
 from typing import Any, NamedTuple
 
+from kgplatform.answers.records import Scope
 from kgplatform.corpus.records import TypedRelation
 from kgplatform.language.relation import Oriented
 from kgplatform.language.statements import Evidence
 from kgplatform.runtime.settings import MIN_CONFIDENCE
 from kgplatform.runtime.streams import batches
 from kgplatform.store.connection import Connection
+from kgplatform.store.passages import day_of, scope_parameters
 
 _PAGE = 2_000
 
@@ -38,16 +40,56 @@ class Attested(NamedTuple):
     subject: str
     relation: str
     object: str
-    score: float
+    score: float | None  # of a prediction, or the one that the fact was asked for with
+    confidence: float | None  # None for the user's own triples
     evidence: Evidence
     date: datetime.date | None
     document: str
     date_precision: str | None
     page: int | None
+    sentence: int
+    types: list[str]  # of the evidence's subject and object
+    read: bool = (
+        False  # whether it was read from the sentence, and rests on no mention; `score` is then its probability
+    )
 
     @property
     def triple(self) -> tuple[str, str, str]:
         return self.subject, self.relation, self.object
+
+
+class Brief(NamedTuple):
+    """A fact, as seen from one of its entities."""
+
+    id: int
+    relation: str
+    outgoing: bool
+    other: str
+    type: str  # of the other
+    named: bool  # whether the other is a name
+    mentions: int
+    confidence: float
+
+
+def briefs(connection: Connection, entities: Iterable[int], least: float) -> list[Brief]:
+    return [Brief(*row) for row in connection.value("answers.briefs", entities=list(entities), least=least)]
+
+
+def facts_with(connection: Connection, texts: list[str], least: float) -> list[int]:
+    return list(connection.value("answers.facts_with", texts=texts, least=least))
+
+
+def holders(connection: Connection, text: str, turned: bool) -> set[tuple[int, int]]:
+    """Each sentence and subject for which the relation is stated, entailed or predicted; if `turned`, the objects."""
+    sought = [
+        (premise, reversed_ != turned) for premise, reversed_ in [(text, False), *premises_of(connection, [text])]
+    ]
+    return set(map(tuple, connection.value("answers.holders", sought=sought, text=text, turned=turned)))
+
+
+def kinds_of(connection: Connection, names: Iterable[str]) -> list[tuple[str, str]]:
+    """Each name with what the text says that it is."""
+    return list(map(tuple, connection.value("answers.kinds", names=list(names), least=MIN_CONFIDENCE)))
 
 
 def held(connection: Connection, side: Side, stems: list[str] | None = None) -> dict[TypedRelation, list[int]]:
@@ -61,43 +103,46 @@ def degree(connection: Connection, side: Side) -> int:
     return int(connection.value("answers.degree", **side.parameters()))
 
 
-def premises_of(connection: Connection, run: str, text: str) -> dict[Oriented, float]:
-    """The best score, over all types, of each relation and order that entails `text`."""
-    rows = connection.value("answers.premises", run=run, text=text)
-    return {Oriented(premise, turned): score for premise, turned, score in rows}
+def premises_of(connection: Connection, texts: list[str]) -> dict[Oriented, float]:
+    """The best score, over all types, of each relation and order that entails one of the texts in the graph in use."""
+    return {
+        Oriented(premise, turned): score for premise, turned, score in connection.value("answers.premises", texts=texts)
+    }
 
 
 def facts(
-    connection: Connection, scored: Iterable[tuple[float | None, list[int]]], limit: int | None = None
+    connection: Connection, scored: Iterable[tuple[float | None, list[int]]], least: float, scope: Scope, limit: int = 0
 ) -> list[Attested]:
-    """The facts with those ids, each with its newest mention; with a limit, the best-scored and newest, in order.
-
-    Where no score is given, it is the fact's confidence.
-    """
+    """The facts with those ids, each with its newest sure mention; with a limit, the best-scored and newest."""
     rows = [(id_, score) for score, ids in scored for id_ in ids]
-    if limit:
+    if limit and len(rows) > limit and scope == Scope():
         rows = connection.value("answers.best_facts", rows=rows, limit=limit)
-    pages = (connection.value("answers.facts", rows=some, least=MIN_CONFIDENCE) for some in batches(rows, _PAGE))
-    return [link for page in pages for link in _links(page)]
+    given = {"least": least, **scope_parameters(scope)}
+    found = [
+        link for some in batches(rows, _PAGE) for link in _links(connection.value("answers.facts", rows=some, **given))
+    ]
+    return sorted(found, key=lambda link: -(link.score or 0))[:limit] if limit else found
 
 
 def circumstances(
-    connection: Connection, side: Side, text: str, passive: bool, properties: list[str]
+    connection: Connection, side: Side, scope: Scope, text: str, passive: bool, properties: list[str]
 ) -> list[Attested]:
     """Links from the doer of an event, or from its object if `passive`, to its time, place or amount."""
     party = Side(side.subjects, None, side.least)
     given = (party.turned() if passive else party).parameters() | {"values": side.objects, "properties": properties}
-    return _links(connection.value("answers.circumstances", **given, text=text, passive=passive))
+    return _links(
+        connection.value("answers.circumstances", **given, **scope_parameters(scope), text=text, passive=passive)
+    )
 
 
-def predictions(connection: Connection, side: Side, text: str | None) -> list[Attested]:
-    return _links(connection.value("answers.predictions", **side.parameters(), text=text))
+def predictions(connection: Connection, side: Side | None, scope: Scope, texts: list[str] | None) -> list[Attested]:
+    """Best first. With no side, those of all entities."""
+    given = (side or Side(None, None)).parameters() | scope_parameters(scope)
+    return _links(connection.value("answers.predictions", **given, everywhere=not side, texts=texts))
 
 
 def _links(rows: list[list[Any]]) -> list[Attested]:
     return [
-        Attested(
-            subject, relation, object_, score, Evidence(*evidence), day and datetime.date.fromisoformat(day), *rest
-        )
-        for subject, relation, object_, score, evidence, day, *rest in rows
+        Attested(subject, relation, object_, score, confidence, Evidence(*evidence), day_of(day), *rest)
+        for subject, relation, object_, score, confidence, evidence, day, *rest in rows
     ]

@@ -22,11 +22,13 @@ class Prediction(NamedTuple):
     relation: str
     relation_id: int
     score: float
-    mixture: float
+    mixture: float | None
     nli: float | None
     evidence: str
     sentence: int
-    fact: int
+    fact: int  # 0 for a link that was read from its sentence
+    probability: float | None = None
+    spans: list[int] | None = None  # of such a link's subject and object
 
 
 class Selection(NamedTuple):
@@ -67,6 +69,10 @@ def write_predictions(
                 transaction.run("edges.clear_pairs", pairs=some, run=run.id)
             transaction.run("edges.predictions", rows=rows, run=run.id)
         advance(len(rows))
+
+
+def read_types(connection: Connection, entities: Iterable[int]) -> dict[int, str]:
+    return {id_: type_ for some in batches(entities) for id_, _, type_ in connection.value("entities.by_id", ids=some)}
 
 
 def read_links(connection: Connection, run: str) -> StoredLinks:

@@ -18,7 +18,11 @@ _WIDEST_CHAIN = 64  # concepts reached from one word, nearest first
 def concepts_from(connection: Connection, words: Collection[str]) -> set[str]:
     """The concepts that are one of these words, or start with one."""
     phrases = _in_parts(connection, "lookup.phrases", [f"{word} " for word in words])
-    return {*_in_parts(connection, "lookup.concepts", list(words)), *phrases}
+    return {*concepts_among(connection, words), *phrases}
+
+
+def concepts_among(connection: Connection, words: Collection[str]) -> set[str]:
+    return set(_in_parts(connection, "lookup.concepts", list(words)))
 
 
 def relations_from(connection: Connection, words: Collection[str]) -> set[str]:
@@ -53,6 +57,17 @@ def taught_chains(connection: Connection, words: Collection[str]) -> dict[str, R
                     reach[word][other] = ("Synonym" if same else "IsA", steps)
                     ends.append((word, other))
     return {word: found for word, found in reach.items() if len(found) > 1}
+
+
+def synonyms_of(connection: Connection, text: str) -> list[tuple[str, str]]:
+    """By the user's own rows: each with the row, as text."""
+    rows = connection.value("lookup.taught_around", texts=[text])
+    return [(row[2] if row[0] == text else row[0], " ".join(row)) for row in rows if row[1] == "Synonym"]
+
+
+def taught_around(connection: Connection, texts: Collection[str]) -> set[str]:
+    """The concepts that one of the user's Synonym or IsA rows links to one of these, either way."""
+    return {end for row in connection.value("lookup.taught_around", texts=list(texts)) for end in row[::2]} - {*texts}
 
 
 def senses_of(connection: Connection, words: Iterable[str]) -> dict[str, dict[str, float]]:

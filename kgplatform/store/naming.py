@@ -5,10 +5,10 @@ from collections.abc import Callable, Iterator
 from difflib import get_close_matches
 from typing import NamedTuple
 
+from kgplatform.language.entities import Alias, Resolver
 from kgplatform.language.lexicon import Lexicon
 from kgplatform.language.names import NAME, NOUN, UNTYPED, family_of, legal_form, written_otherwise
 from kgplatform.store.connection import Connection
-from kgplatform.store.projection import stored_resolver
 
 
 class _Candidate(NamedTuple):
@@ -17,10 +17,15 @@ class _Candidate(NamedTuple):
     type: str
 
 
-def find_entities(connection: Connection, name: str, lexicon: Callable[[], Lexicon]) -> tuple[int, ...]:
+def stored_resolver(connection: Connection) -> Resolver:
+    aliases, merges, splits = connection.value("entities.corrected")
+    return Resolver([Alias(*row) for row in aliases], [(name, other) for name, other in merges], frozenset(splits))
+
+
+def find_entities(connection: Connection, name: str, lexicon: Callable[[], Lexicon] | None) -> tuple[int, ...]:
     """The entities so named, in any spelling, and those that documents call so for short.
 
-    A name in lower case may be a common noun too, and a noun may be in the plural.
+    A name in lower case may be a common noun too, and a noun may be in the plural, if there is a lexicon.
     """
     resolver, name = stored_resolver(connection), name.strip("®™")
     as_name, as_noun = (resolver.key(name, kind) for kind in (NAME, NOUN))
@@ -28,6 +33,8 @@ def find_entities(connection: Connection, name: str, lexicon: Callable[[], Lexic
     def tries() -> Iterator[list[str]]:
         *first, last = re.sub("^(the|an?) ", "", name.casefold()).split(" ")
         yield from [[as_name, as_noun]] if name.islower() else [[as_name], [as_noun]]
+        if not lexicon:
+            return
         yield ["noun:" + " ".join([*first, lemma]) for lemma in (last, lexicon().noun_lemma(last))]
         words = as_name.split()
         yield written_otherwise(as_name) + [f"{words[0]} {words[-1]}"] * (
@@ -41,6 +48,9 @@ def find_entities(connection: Connection, name: str, lexicon: Callable[[], Lexic
         own, longer = (
             [_Candidate(*row) for row in rows] for rows in connection.value("answers.entities", name=name, keys=homes)
         )
+        if name in resolver.splits and (alone := tuple(entity.id for entity in own if entity.name == name)):
+            return alone
+        own, longer = ([entity for entity in some if entity.name not in resolver.splits] for some in (own, longer))
         if form := legal_form(name):
             companies = [entity for entity in own if entity.type not in ("person", "location")]
             own = [entity for entity in own if legal_form(entity.name) == form] or companies or own

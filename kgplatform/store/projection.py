@@ -9,15 +9,13 @@ from kgplatform.language.names import family_of, written_otherwise
 from kgplatform.runtime.progress import Advance, Progress
 from kgplatform.runtime.streams import batches
 from kgplatform.store.connection import Connection, Statements
+from kgplatform.store.corrections import REJECT, read_corrections
 from kgplatform.store.mentions import MentionRow, entity_row, write_mentions, write_names
+from kgplatform.store.naming import find_entities, stored_resolver
 
 _ENTITIES = 1_000
 _FACTS = 20_000
 _SILENT = Progress()
-
-
-def stored_resolver(connection: Connection) -> Resolver:
-    return Resolver([Alias(**row) for row in connection.rows("entities.aliases")])
 
 
 def set_aliases(connection: Connection, aliases: Sequence[Alias]) -> None:
@@ -44,9 +42,25 @@ def settle(connection: Connection, progress: Progress = _SILENT) -> None:
     with progress.step("Merging entities", connection.value("entities.marked"), "entities") as advance:
         while families := set(connection.value("entities.marked_families", limit=_ENTITIES)):
             advance(_resolve_again(connection, families, resolver))
+    apply_rejections(connection)
     with connection.session() as session:
         session.run("mentions.delete_unused_relations")
+        session.run("passages.indexed")
         session.run("store.settled")
+
+
+def apply_rejections(connection: Connection) -> None:
+    """Mark the facts that the user's rejections name now, and no others."""
+    rows = []
+    for row in read_corrections(connection):
+        if row.action == REJECT:
+            subjects, objects = (find_entities(connection, name or "", None) for name in (row.subject, row.object))
+            rows.append(row._asdict() | {"subjects": subjects, "objects": objects})
+    with connection.transaction() as transaction:
+        transaction.run("corrections.pardon")
+        while transaction.value("facts.recount", limit=_FACTS):
+            pass
+        transaction.run("corrections.reject", rows=rows)
 
 
 def _recount(connection: Connection, advance: Advance = lambda _: None) -> None:

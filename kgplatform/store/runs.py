@@ -33,10 +33,10 @@ def revision(connection: Connection) -> int:
     return int(connection.value("store.marker")["revision"])
 
 
-def corpus_state(connection: Connection) -> tuple[int, bool]:
-    """The revision, and whether it is settled: merging entities moves facts within one revision."""
+def corpus_state(connection: Connection) -> tuple[int, int, bool]:
+    """The revision, the changes to corrections, and whether it is settled: entities merge within one revision."""
     marker = connection.value("store.marker")
-    return marker["revision"], marker["settled"]
+    return marker["revision"], marker.get("corrected", 0), marker["settled"]
 
 
 def read_runs(connection: Connection) -> list[Run]:

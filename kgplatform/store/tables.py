@@ -20,10 +20,12 @@ _COLUMNS = {  # a column with no type holds text
     "sentences": "document position:int64 text id:int64 kind page:int64 sheet",
     "entities": "name type id:int64",
     "relations": "text base marker subject_type object_type mentions:int64 id:int64",
-    "facts": f"{_TRIPLE} mentions:int64 date:date32 score:double run {_TRIPLE_IDS} id:int64 confidence:double",
-    "predictions": f"{_TRIPLE} score:double evidence run {_TRIPLE_IDS}",
+    "facts": f"{_TRIPLE} mentions:int64 date:date32 score:double run {_TRIPLE_IDS} id:int64 confidence:double "
+    "evidence document",
+    "predictions": f"{_TRIPLE} score:double evidence run {_TRIPLE_IDS} confidence:double document",
     "entailments": "premise hypothesis reversed:bool subject_type object_type score:double local:double global:double "
     "nli:double method run premise_id:int64 hypothesis_id:int64",
+    "corrections": "action subject relation object",
     "concepts": "text",
     "knowledge": "head relation tail source polarity weight:double score:double run",
 }
@@ -57,7 +59,7 @@ def _pages(connection: Connection, name: str, method: str | None) -> Iterator[li
 def count_rows(connection: Connection, name: str) -> int:
     """For a bar's total. Entailments are counted over all methods."""
     [counts] = connection.rows("runs.counts" if name in ("entailments", "predictions") else "store.counts")
-    return int(counts["related" if name == "knowledge" else name])
+    return int(counts.get("related" if name == "knowledge" else name, 0))
 
 
 def read_places(connection: Connection, mentions: list[tuple[int, int, int]]) -> list[list[Any]]:

@@ -6,16 +6,18 @@ from functools import cache
 from pathlib import Path
 
 from kgplatform.runtime.files import storable
+from kgplatform.runtime.reading import Data, is_place
 from kgplatform.store.connection import Connection
 
 
 @contextmanager
-def loading(connection: Connection, paths: Iterable[str | Path]) -> Iterator[Callable[[], None]]:
+def loading(connection: Connection, paths: Iterable[Data]) -> Iterator[Callable[[], None]]:
     """Yield a function to call before each write. From its first call until the block completes, the files are marked.
 
     So a load that fails before it stores anything leaves no mark.
     """
-    names = [storable(Path(path).resolve()) for path in paths if str(path) != "-" and not Path(path).is_fifo()]
+    files = [Path(path) for path in paths if is_place(path) and str(path) != "-"]
+    names = [storable(file.resolve()) for file in files if not file.is_fifo()]
     yield cache(lambda: connection.value("store.loading", names=names))
     connection.value("store.loaded", names=names)
 

@@ -14,7 +14,7 @@ def add_event(triples: Triples, noun: Word) -> bool:
     if noun.lemma not in v.EVENT_NOUNS:
         return False
     base, preposition = v.EVENT_NOUNS[noun.lemma]
-    stance, doer = _stance(triples, noun, base)
+    stance, doer = event_stance(triples, noun, base)
     link = Predicate(stance, base, (noun, *[word for word in noun.children if word.lower == preposition][:1]))
     object_, owner = noun.via(preposition), noun.child("poss")
     nearby = [o for word in (noun, object_, noun.head if noun.dep == "dobj" else None) if word for o in obliques(word)]
@@ -47,7 +47,7 @@ def add_bid(triples: Triples, noun: Word) -> bool:
     return True
 
 
-def _stance(triples: Triples, noun: Word, base: str) -> tuple[Stance, Word | None]:
+def event_stance(triples: Triples, noun: Word, base: str) -> tuple[Stance, Word | None]:
     """Whether the event has happened, and who does it if the noun phrase does not say.
 
     A noun does not say that a deal is done, and in the news most are not. So a deal needs a reason to count.

@@ -36,7 +36,7 @@ class Stances:
 
     def __init__(self, parse: Parse, lexicon: Lexicon) -> None:
         self._lexicon = lexicon
-        self._question = parse.text.rstrip("\"'”’) ").endswith("?")
+        self.is_question = parse.text.rstrip("\"'”’) ").endswith("?")
         self._clauses: dict[Word, Clause] = {}
 
     def of(self, verb: Word) -> Clause:
@@ -44,7 +44,7 @@ class Stances:
             subjects = verb.all("attr") if verb.child("expl") else verb.all(*SUBJECTS)
             subject = subjects[-1] if subjects else None  # where a caption runs on into a sentence, the nearer
             clause = self._inherited(verb, subject)
-            stance = None if self._question else join(clause.stance, own_marker(verb))
+            stance = None if self.is_question else join(clause.stance, own_marker(verb))
             self._clauses[verb] = clause._replace(stance=stance, subject=clause.subject or subject)
         return self._clauses[verb]
 

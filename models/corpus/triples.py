@@ -60,7 +60,7 @@ class Triples:
         phrase = " ".join(words_of(part, self._text) for part in ([*rest, *link.around], fronted) if part)
         phrase = _understood(link, phrase)
         for subject, object_ in self._pairs(subjects, objects):
-            if (marker := _with_arguments(link.stance, subject, object_)) is None:
+            if (marker := with_arguments(link.stance, subject, object_)) is None:
                 continue
             about = circumstances_of(head, object_, self.arguments) if head.is_verb else Circumstances()
             for one, other in product(*(self.arguments.each(word, link.words) for word in (subject, object_))):
@@ -132,7 +132,7 @@ def _key(argument: Argument) -> str:
     )
 
 
-def _with_arguments(stance: Stance, *arguments: Word) -> Stance:
+def with_arguments(stance: Stance, *arguments: Word) -> Stance:
     """Since "no bank bought it" is negated, and "A or B bought it" asserts neither."""
     if any(map(is_negated, arguments)):
         return negate(stance)

@@ -24,6 +24,7 @@ _UNLISTED = FUNCTION_WORDS | frozenset(  # a wordnet has only nouns, verbs, adje
     "myself yourself himself herself itself ourselves themselves ours yours hers theirs "
     "whoever whatever whenever".split()
 )
+_DETERMINERS = frozenset("a an the my your his her its our their some".split())
 _WORD = re.compile(r"\w+(?:[-'’./&]\w+)*[+#]*|[^\w\s]")
 
 
@@ -34,6 +35,7 @@ class Text:
     text: str
     words: list[str]  # in the store's spelling; a punctuation mark is a word
     terms: dict[str, list[Span]] = field(default_factory=dict)
+    inflected: set[str] = field(default_factory=set)  # the terms that it has only in another form of their lemma
 
     @cached_property
     def _spans(self) -> list[Span]:
@@ -74,6 +76,7 @@ class Spotter:
     def __init__(self, lexicon: Lexicon) -> None:
         self.lexicon = lexicon
         self.forms = cache(self._forms)
+        self.inflections = cache(self._inflections)
         self.is_new = cache(self._is_new)
         self._spelling = cache(concept)
 
@@ -88,7 +91,7 @@ class Spotter:
         )
 
     def mark(self, texts: Iterable[Text], concepts: set[str]) -> None:
-        """Any word of a phrase may be inflected. Concepts may overlap: `ice cream` holds `cream`."""
+        """Any word of a phrase may be inflected, or follow a determiner. Concepts may overlap: `ice cream`, `cream`."""
         starts, level = set[str](), concepts
         while level := {text.rpartition(" ")[0] for text in level if " " in text}:
             starts |= level
@@ -96,7 +99,8 @@ class Spotter:
         for text in texts:
             begun: list[tuple[str, int]] = []  # phrases that the next word may go on with, and their first word
             for i, word in enumerate(text.words):
-                earlier, begun = begun, []
+                earlier = begun
+                begun = [one for one in earlier if self._is_verb(text, *one)] if word in _DETERMINERS else []
                 for form in self.forms(word):
                     if form in singles and word not in FUNCTION_WORDS:
                         text.terms.setdefault(form, []).append((i, i + 1))
@@ -107,6 +111,27 @@ class Spotter:
                             text.terms.setdefault(phrase, []).append((first, i + 1))
                         if phrase in starts:
                             begun.append((phrase, first))
+
+    def _is_verb(self, text: Text, phrase: str, first: int) -> bool:
+        return phrase.partition(" ")[0] in self.lexicon.verbs and not _DETERMINERS & {*text.words[first - 1 : first]}
+
+    def _inflections(self, word: str) -> tuple[str, ...]:
+        """The other forms of its lemmas, under which PPDB may hold it."""
+        lexicon, found = self.lexicon, set[str]()
+        for lemma in self.forms(word) if word not in FUNCTION_WORDS else ():
+            if lemma in lexicon.verbs:
+                found |= {lexicon.past(lemma), lexicon.participle(lemma), f"{lemma.removesuffix('e')}ing"}
+            if lemma in lexicon.verbs or lemma in lexicon.nouns:
+                found.add(lexicon.present(lemma))
+        return tuple(sorted(found - {*self.forms(word)} - FUNCTION_WORDS))
+
+    def mark_inflections(self, texts: Iterable[Text], concepts: set[str]) -> None:
+        for text in texts:
+            for i, word in enumerate(text.words):
+                for form in self.inflections(word):
+                    if form in concepts and (form in text.inflected or form not in text.terms):
+                        text.inflected.add(form)
+                        text.terms.setdefault(form, []).append((i, i + 1))
 
     def _forms(self, word: str) -> tuple[str, ...]:
         """The spellings under which the store may hold a word."""

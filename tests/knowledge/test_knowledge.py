@@ -9,7 +9,7 @@ import zipfile
 import pytest
 
 from kgplatform import InputError, Progress
-from kgplatform.loaders.resources import nltk_data
+from kgplatform.loaders.resources import wordnet_folder
 
 from ..conftest import invoke, shared_data
 
@@ -150,7 +150,7 @@ def test_the_public_samples_load(platform):
 
 @pytest.mark.slow
 def test_the_whole_of_wordnet_loads(platform):
-    assert platform.ingest_wordnet(nltk_data(Progress()) / "corpora" / "wordnet" / "data.noun").added > 500_000
+    assert platform.ingest_wordnet(wordnet_folder(Progress()) / "data.noun").added > 500_000
     assert ("IsA", "goose", "animal") in found(platform, "Geese flew by.", "Animals flew by.")
     assert ("Antonym", "hot", "cold") in found(platform, "It is hot.", "It is cold.")
 

@@ -13,10 +13,10 @@ from safetensors.torch import load_file, save_file
 
 from kgplatform import DownloadError, KgpWarning, Platform
 from kgplatform.links import training
-from kgplatform.models import pretrained
 from kgplatform.models.devices import device
 from kgplatform.models.entailment.judge import Judge
-from kgplatform.models.pretrained import REVISIONS, fingerprint, load_pretrained
+from kgplatform.models.hub import REVISIONS, model_folder
+from kgplatform.models.pretrained import fingerprint, load_pretrained
 from kgplatform.runtime.home import Home
 from kgplatform.runtime.settings import DEFAULT_ENCODER, DEFAULT_NLI
 from kgplatform.store.runs import current_run
@@ -28,7 +28,7 @@ TINY = "google/bert_uncased_L-2_H-128_A-2"
 
 @pytest.mark.parametrize("kept", [[], ["tokenizer.json"], ["tokenizer_config.json"]])
 def test_a_cut_download_is_not_loaded(tmp_path, monkeypatch, kept):
-    whole = pretrained._folder(DEFAULT_NLI)
+    whole = model_folder(DEFAULT_NLI)
     (cut := tmp_path / whole.relative_to(whole.parents[2])).mkdir(parents=True)
     for name in ("config.json", "model.safetensors", *kept):
         (cut / name).symlink_to(whole / name)
@@ -41,9 +41,9 @@ def test_a_cut_download_is_not_loaded(tmp_path, monkeypatch, kept):
 
 def test_a_folder_with_half_a_vocabulary_or_half_its_weights_is_not_loaded(tmp_path):
     for name in ("words", "weights"):
-        shutil.copytree(pretrained._folder(TINY), tmp_path / name)
+        shutil.copytree(model_folder(TINY), tmp_path / name)
     (tmp_path / "words" / "vocab.txt").write_text("[PAD]\n[UNK]\n[CLS]\n[SEP]\n[MASK]\na\n")
-    weights = load_file(pretrained._folder(TINY) / "model.safetensors")
+    weights = load_file(model_folder(TINY) / "model.safetensors")
     save_file({k: v for k, v in weights.items() if "layer.1" not in k}, tmp_path / "weights" / "model.safetensors")
     for name, said in (("words", "tokenizer has"), ("weights", "lacks 16 weights")):
         with pytest.raises(DownloadError, match=said):

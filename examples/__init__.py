@@ -1,0 +1,1 @@
+"""Made-up text, which the demo and the tutorial read."""

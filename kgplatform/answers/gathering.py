@@ -1,0 +1,109 @@
+"""The candidates of the sentences that were read, with all the features that need no NLI model."""
+
+import math
+from collections import Counter
+from collections.abc import Sequence
+
+import numpy as np
+
+from kgplatform.answers.choosing import SURELY_READ
+from kgplatform.answers.inquiry import Inquiry
+from kgplatform.answers.records import NO, STATED, YES
+from kgplatform.language.lexicon import Lexicon
+from kgplatform.models.answers import candidates as c
+from kgplatform.models.answers.candidates import Candidate, Reading, overlap
+from kgplatform.models.answers.likeness import Likeness
+from kgplatform.models.answers.windows import Window
+
+_CLAIM_PASSAGES = 3
+
+
+def gather(inquiry: Inquiry, readings: Sequence[Reading | None], likeness: Likeness, lexicon: Lexicon) -> None:
+    """`readings` has one for each window."""
+    if inquiry.framed.frame.is_open:
+        for window, reading in zip(inquiry.windows, readings, strict=True):
+            _add_spans(inquiry, window, reading, lexicon)
+    else:
+        _add_sides(inquiry)
+    inquiry.candidates = [
+        found for found in inquiry.candidates if found.kind == STATED or found.passage.id in inquiry.sentences
+    ]
+    _describe(inquiry, likeness, lexicon)
+    _compare([found for found in inquiry.candidates if "reader:" in found.features])
+
+
+def _add_spans(inquiry: Inquiry, window: Window, reading: Reading | None, lexicon: Lexicon) -> None:
+    phrases = list(reading.phrases()) if reading else []
+    for i, sentence in enumerate(window.sentences):
+        passage, known = sentence.passage, inquiry.sentences[sentence.passage.id][0].known
+        leads = [lead for lead in inquiry.candidates if lead.passage.id == passage.id]
+        others = (named for named in passage.names if named.entity not in inquiry.framed.entities)
+        found = list({(named.start, named.entity): c.of_name(passage, named) for named in others}.values())
+        found += [c.of_phrase(passage, span, lexicon) for number, span in phrases if number == i]
+        found = [new for new in found if new.span and not any(a <= new.span[0] and new.span[1] <= b for a, b in known)]
+        for lead in leads:
+            same = [new for new in found if new.key(lexicon) == lead.key(lexicon)]
+            if not lead.span and (at := passage.text.lower().find(lead.answer.lower())) >= 0:
+                lead.span = at, at + len(lead.answer)
+            lead.passage = passage
+            if same:
+                lead.span, lead.features = same[0].span, same[0].features | lead.features
+                found = [new for new in found if new not in same]
+        for candidate in [*leads, *found]:
+            if reading and candidate.span:
+                candidate.features |= reading.features(i, candidate.span)
+        inquiry.candidates += found
+
+
+def _add_sides(inquiry: Inquiry) -> None:
+    """A sentence may say yes or no."""
+    led = {lead.passage.id for lead in inquiry.candidates}
+    for rank, (prospect, _) in enumerate(inquiry.sentences.values()):
+        if rank < _CLAIM_PASSAGES or prospect.features["likeness"] >= SURELY_READ:
+            if prospect.passage.id not in led:
+                inquiry.candidates.append(Candidate(YES, YES, "", prospect.passage, None))
+            inquiry.candidates.append(Candidate(NO, NO, "", prospect.passage, None, {"claim:no": 1.0}))
+
+
+def _describe(inquiry: Inquiry, likeness: Likeness, lexicon: Lexicon) -> None:
+    found = inquiry.candidates
+    read = [candidate for candidate in found if candidate.passage.id in inquiry.sentences]
+    counts = Counter(candidate.key(lexicon) for candidate in found)
+    stated = any(candidate.kind == STATED for candidate in found)
+    around = (_surroundings(candidate, inquiry) for candidate in read)
+    for candidate, near in zip(read, likeness.of(inquiry.asked, around).tolist(), strict=True):
+        (prospect, sentence), features = inquiry.sentences[candidate.passage.id], candidate.features
+        candidate.knowledge = tuple(dict.fromkeys(row for edit in sentence.edits for row in edit.knowledge))
+        features |= {f"passage:{name}": value for name, value in prospect.features.items()} | {"passage:": 1.0}
+        features["passage:behind"] = inquiry.prospects[0].features["rank"] - prospect.features["rank"]
+        features["passage:nearby"], features["fact:rival"] = near, float(stated and candidate.kind != STATED)
+        features["passage:times"] = math.log(counts[candidate.key(lexicon)])
+        if candidate.span and prospect.known:
+            start, end = candidate.span
+            features["passage:apart"] = math.log1p(min(max(a - end, start - b, 0) for a, b in prospect.known))
+            features["passage:holds it"] = float(any(overlap(span, candidate.span) for span in prospect.known))
+    for candidate in found:
+        candidate.features |= c.shape(candidate, inquiry.framed.frame, lexicon)
+
+
+def _compare(read: list[Candidate]) -> None:
+    """Each with the reader's favourite."""
+    if not read:
+        return
+    best = max(read, key=lambda candidate: candidate.features["reader:exact"])
+    for name in ("exact", "within"):
+        values = np.array([candidate.features[f"reader:{name}"] for candidate in read])
+        for candidate, gap in zip(read, c.gaps(values).tolist(), strict=True):
+            candidate.features[f"reader:{name} gap"] = gap
+    for candidate in read:
+        candidate.features["reader:best"] = best.features["reader:exact"]
+        candidate.features["reader:best's type"] = float(candidate.type == best.type)
+        candidate.features["reader:best's sentence"] = float(candidate.passage.id == best.passage.id)
+
+
+def _surroundings(candidate: Candidate, inquiry: Inquiry) -> str:
+    sentence = inquiry.sentences[candidate.passage.id][1]
+    if not candidate.span:
+        return sentence.text
+    text, (start, end) = sentence.text, sentence.within(candidate.span)
+    return " ".join([*text[:start].split()[-6:], text[start:end], *text[end:].split()[:3]])

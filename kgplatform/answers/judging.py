@@ -1,0 +1,113 @@
+"""The promising candidates: the marker that each has in its sentence, and the statement that would make it right."""
+
+import math
+from collections import Counter
+
+from kgplatform.answers.choosing import SURELY_READ
+from kgplatform.answers.inquiry import Inquiry
+from kgplatform.answers.records import NO, STAKE, STATED
+from kgplatform.language.lexicon import Lexicon
+from kgplatform.language.names import Span
+from kgplatform.language.questions import AMOUNT, GAP, Frame
+from kgplatform.language.relation import ASSERTED, NEGATED, Relation, parse_relation
+from kgplatform.models.answers.candidates import Candidate, overlap
+from kgplatform.models.answers.gate import Gate, Link
+from kgplatform.models.answers.likeness import Likeness
+from kgplatform.models.answers.scorer import Scorer
+
+_JUDGED = 4
+_ENDED = "no longer"
+
+
+def promising(inquiry: Inquiry, scorer: Scorer, lexicon: Lexicon) -> list[Candidate]:
+    """For each answer its best place, or two if they are likely."""
+    found, seen, closed = list[Candidate](), Counter[str](), not inquiry.framed.frame.is_open
+    for candidate in sorted(inquiry.candidates, key=lambda candidate: -candidate.score):
+        led, key = candidate.is_inferred or closed, candidate.key(lexicon)
+        strong = candidate.score >= scorer.threshold or candidate.features.get("passage:likeness", 0) >= SURELY_READ
+        room = len(found) < _JUDGED + 2 * inquiry.limit * (strong or led) and (seen[key] <= strong or closed)
+        if room and candidate.passage.id in inquiry.sentences and (led or candidate.score >= scorer.promising):
+            seen[key] += 1
+            found.append(candidate)
+    return found
+
+
+class Linker:
+    def __init__(self, gate: Gate, likeness: Likeness, lexicon: Lexicon) -> None:
+        self._gate, self._likeness, self._lexicon = gate, likeness, lexicon
+
+    def pair(self, inquiry: Inquiry, candidate: Candidate) -> tuple[str, str]:
+        """Set the candidate's marker, and return the premise and the hypothesis that the NLI model is to judge."""
+        frame, link = inquiry.framed.frame, self._link(inquiry, candidate)
+        found = Relation(link.marker, "stake in" * link.partial) if link else parse_relation(candidate.stated)
+        if candidate.kind != STATED:
+            candidate.ended = link.ended if link else found.marker == _ENDED
+            denies = candidate.answer == NO and not frame.is_open
+            candidate.marker = _misfit(found, self._asked(inquiry))
+            if denies and (candidate.marker == STAKE or found.standing == NEGATED):
+                candidate.marker = ""
+        candidate.statement = self._statement(frame, candidate, inquiry)
+        return _premise(inquiry, candidate), candidate.statement
+
+    def _asked(self, inquiry: Inquiry) -> Relation:
+        """A claim has no frame, so its marker is found as a sentence's is."""
+        frame = inquiry.framed.frame
+        if frame.relation or frame.is_open:
+            return parse_relation(frame.relations(self._lexicon)[0].text)
+        spans = sorted((at := frame.subject.index(name), at + len(name)) for name in inquiry.framed.names)
+        link = self._gate.link(frame.subject, spans[-1], spans[:-1]) if spans else Link()
+        return Relation(link.marker, "stake in" if link.partial else next(iter(link.verbs), ""))
+
+    def _link(self, inquiry: Inquiry, candidate: Candidate) -> Link | None:
+        """With the features of the way through the parse."""
+        (prospect, _), features, span = inquiry.sentences[candidate.passage.id], candidate.features, candidate.span
+        known: list[Span] = [other for other in prospect.known if not span or not overlap(other, span)]
+        if not span and len(known) > 1 and prospect.features["names it"] == 1 < len(inquiry.framed.names):
+            span = known.pop()
+        features["way:"] = 1.0
+        if not span or candidate.bare:
+            return None
+        link = self._gate.link(prospect.passage.text, span, known)
+        words = " ".join([*link.words, *(edit.term for edit in prospect.edits)])
+        features["way:likeness"] = float(self._likeness.of(inquiry.asked, [words])[0])
+        features |= {"way:names": min(link.between, 3), "way:listed": link.listed}
+        features |= {"way:none": 1.0} if link.steps is None else {"way:steps": math.log1p(link.steps)}
+        features["way:role"] = float((link.role == "subject") == (inquiry.framed.frame.subject == GAP))
+        return link
+
+    def _statement(self, frame: Frame, candidate: Candidate, inquiry: Inquiry) -> str:
+        """With the candidate's marker, so that a plan is judged as a plan."""
+        sentence, answer, marker = inquiry.sentences[candidate.passage.id][1], candidate.answer, candidate.marker
+        if candidate.span and "named" in candidate.features:
+            answer = sentence.words(candidate.span) or answer
+        if candidate.type == "people":
+            answer = self._lexicon.homelands.get(answer.lower(), answer)
+        if frame.wanted == AMOUNT and frame.kind not in answer and self._is_noun(frame.kind):
+            answer += f" {frame.kind}"
+        if marker == STAKE:
+            answer, marker = (f"a stake in {answer}", "") if frame.object == GAP else (answer, "partly")
+        elif candidate.ended and not marker and frame.is_open and _ENDED in sentence.text:
+            marker = _ENDED
+        return frame.filled(answer, self._lexicon, marker)
+
+    def _is_noun(self, words: str) -> bool:
+        return words in self._lexicon.nouns or words.endswith("s")
+
+
+def _premise(inquiry: Inquiry, candidate: Candidate) -> str:
+    """A sentence that does not name the question's entity comes after the nearest one that does."""
+    (prospect, sentence), own = inquiry.sentences[candidate.passage.id], candidate.passage
+    if prospect.known or not inquiry.framed.names:
+        return sentence.text
+    naming = (s for found, s in inquiry.sentences.values() if found.known and s.passage.document == own.document)
+    nearest = min(naming, key=lambda other: abs(other.passage.position - own.position + 0.5), default=None)
+    return f"{nearest.text} {sentence.text}" if nearest else sentence.text
+
+
+def _misfit(found: Relation, asked: Relation) -> str:
+    """The marker that keeps an answer from the rows, or nothing."""
+    if found.partial and asked.whole:
+        return STAKE
+    if asked.standing == found.standing and (asked.marker != "will" or "will" in found.marker.split()):
+        return ""
+    return found.marker or ("already" if asked.standing != ASSERTED else "")

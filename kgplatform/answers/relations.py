@@ -1,0 +1,168 @@
+"""Every pair that one relation holds of: `ask` for the entities of each document, the most promising first."""
+
+import json
+from collections.abc import Iterator
+from dataclasses import asdict
+from pathlib import Path
+from typing import NamedTuple
+from uuid import uuid4
+
+import numpy as np
+
+from kgplatform.answers import rows
+from kgplatform.answers.asker import BATCH, Asker
+from kgplatform.answers.framing import Framed, checked
+from kgplatform.answers.inquiry import Inquiry
+from kgplatform.answers.records import Scope
+from kgplatform.answers.settings import RelationSettings
+from kgplatform.answers.subjects import Subject, subjects_of
+from kgplatform.language.lexicon import Lexicon
+from kgplatform.language.phrases import normal_form
+from kgplatform.language.questions import GAP, frame_of_triple
+from kgplatform.models.answers.candidates import overlap
+from kgplatform.models.answers.scorer import PATH
+from kgplatform.models.answers.yields import worth_asking
+from kgplatform.models.pretrained import fingerprint
+from kgplatform.runtime.context import Context
+from kgplatform.runtime.errors import InputError
+from kgplatform.runtime.files import replacing, sha256_of
+from kgplatform.runtime.ids import content_digest, relation_id
+from kgplatform.runtime.settings import DEFAULT_READER
+from kgplatform.store import edges, passages
+from kgplatform.store.connection import Connection
+from kgplatform.store.projection import apply_rejections, settle
+from kgplatform.store.runs import Run, amending, current_run, recorded, revision
+
+
+class Paired(NamedTuple):
+    """An answer, by ids alone, so that the cache holds no text."""
+
+    object: int
+    sentence: int
+    spans: list[int]  # of the subject and the object
+    probability: float
+    nli: float | None
+
+
+def predict_relation(context: Context, settings: RelationSettings) -> Run:
+    wording = checked((GAP, settings.relation, GAP))[1]
+    with context.writing() as store:
+        settle(store, context.progress)
+        text, turned = normal_form(wording, context.lexicon)
+        run = Run(f"predict-{uuid4().hex[:12]}", "predict", f"relation {text}", asdict(settings), revision(store))
+        run.models = [fingerprint(DEFAULT_READER), fingerprint(settings.nli), sha256_of(PATH)[:16]]
+        current = current_run(store, "predict", run.method)
+        if current and current.repeats(run):
+            context.progress.note("The predictions are up to date.")
+            return current
+        _check_types(store, settings)
+        selection = edges.select_pairs(store, settings.match) if settings.match else None
+        asker, matched = Asker(context, nli=settings.nli), {*zip(*selection, strict=True)} if selection else set()
+        matched |= {pair[::-1] for pair in matched}
+        among = {entity for entity, _ in matched}
+        subjects = [
+            subject
+            for subject in subjects_of(context, asker.pipeline.likeness, wording)
+            if settings.subject_type in (None, subject.type) and (not selection or subject.entity in among)
+        ]
+        folder = context.home.model_cache() / "relations" / content_digest(wording, *run.models)
+        read, asked = _read(context, asker, wording, subjects, folder, settings.least_yield)
+        found = [
+            (s, one)
+            for s in subjects
+            for one in read.get(s.key, ())
+            if not selection or (s.entity, one.object) in matched
+        ]
+        links = _links(store, found, text, turned, settings.object_type)
+        with amending(store, current) if selection and current else recorded(store, run) as run:
+            run.metrics = {"links": len(links), "candidates": len(subjects), "read": asked}
+            with context.progress.step("Writing predictions", len(links), "links") as advance:
+                edges.write_predictions(store, run, links, selection if run is current else None, advance)
+            apply_rejections(store)
+    return run
+
+
+def _check_types(store: Connection, settings: RelationSettings) -> None:
+    if given := {settings.subject_type, settings.object_type} - {None}:
+        known = store.value("answers.types")
+        if unknown := given - {*known}:
+            raise InputError(f"No entity has the type {unknown.pop()}. The commonest are {', '.join(known[:12])}.")
+
+
+def _read(
+    context: Context, asker: Asker, wording: str, subjects: list[Subject], folder: Path, least: float
+) -> tuple[dict[int, list[Paired]], int]:
+    """The answers by subject's key, and how many were asked just now. Each batch is kept as it is done."""
+    folder.mkdir(parents=True, exist_ok=True)
+    read: dict[int, list[Paired]] = {
+        key: [Paired(*one) for one in some]
+        for path in folder.glob("[!.]*.json")
+        for key, some in json.loads(path.read_bytes())
+    }
+    before, cues = len(read), np.array([subject.cues for subject in subjects], np.float32)
+    outcomes = np.array([bool(read[s.key]) if s.key in read else np.nan for s in subjects], float)
+    with context.progress.step("Reading", None, "entities") as advance:
+        while len(chosen := worth_asking(cues, [subject.type for subject in subjects], outcomes, least, BATCH)):
+            some = [subjects[i] for i in chosen]
+            inquiries = [asker.inquiry(*_question(subject, wording, context.lexicon)) for subject in some]
+            asker.pipeline.run(inquiries)
+            found = [list(_pairs(inquiry, asker.scorer.threshold, context.lexicon)) for inquiry in inquiries]
+            batch = [(subject.key, pairs) for subject, pairs in zip(some, found, strict=True)]
+            with replacing(folder / f"{uuid4().hex}.json") as scratch:
+                scratch.write_text(json.dumps(batch))
+            read.update(batch)
+            outcomes[chosen] = list(map(bool, found))
+            advance(len(some))
+    return read, len(read) - before
+
+
+def _question(subject: Subject, wording: str, lexicon: Lexicon) -> tuple[Framed, Scope]:
+    frame, ids = frame_of_triple(subject.name, wording, GAP, lexicon), (subject.entity,)
+    return Framed(frame, {subject.name: ids}, (ids, None)), Scope(document=subject.document)
+
+
+def _pairs(inquiry: Inquiry, least: float, lexicon: Lexicon) -> Iterator[Paired]:
+    """The answers that are entities."""
+    for found in rows.passing(inquiry, least, lexicon):
+        if found.score >= least and found.span and not found.marker and found.passage.id in inquiry.sentences:
+            others = (n for n in found.passage.names if n.entity not in inquiry.framed.entities)
+            named = [n for n in others if overlap((n.start, n.end), found.span)]
+            if (
+                named
+                and (other := next((n for n in named if n.name == found.name), named[-1])).end >= found.span[1] - 1
+            ):
+                known = found.known or next(iter(inquiry.sentences[found.passage.id][0].known), (0, 0))
+                spans = [*known, other.start, other.end]
+                yield Paired(other.entity, found.passage.id, spans, found.score, found.features.get("nli:sure"))
+
+
+def _links(
+    store: Connection, found: list[tuple[Subject, Paired]], text: str, turned: bool, object_type: str | None
+) -> list[edges.Prediction]:
+    """Each pair once, with its surest sentence."""
+    best = {
+        (subject.entity, one.object): (subject, one) for subject, one in sorted(found, key=lambda f: f[1].probability)
+    }
+    sentences = passages.whole(store, {one.sentence for _, one in best.values()})
+    types, links = edges.read_types(store, {object_ for _, object_ in best}), []
+    for subject, one in best.values():
+        if object_type in (None, types[one.object]):
+            ends = [(subject.entity, subject.type, one.spans[:2]), (one.object, types[one.object], one.spans[2:])]
+            (first, first_type, first_span), (second, second_type, second_span) = ends[:: -1 if turned else 1]
+            id_, evidence = relation_id(text, first_type, second_type), sentences[one.sentence].text
+            scores = one.probability, None, one.nli
+            links.append(
+                edges.Prediction(
+                    first,
+                    second,
+                    text,
+                    id_,
+                    *scores,
+                    evidence,
+                    one.sentence,
+                    0,
+                    one.probability,
+                    first_span + second_span,
+                )
+            )
+    return links

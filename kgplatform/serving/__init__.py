@@ -1,0 +1,1 @@
+"""The reading methods of `Platform`, over HTTP and as MCP tools."""

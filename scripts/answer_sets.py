@@ -1,0 +1,146 @@
+"""The questions that the scorer of answers is fitted on, each set with a home of its own documents."""
+
+import csv
+import json
+import random
+from collections import defaultdict
+from itertools import islice
+from pathlib import Path
+from typing import NamedTuple
+
+from fitting import records
+
+from kgplatform.answers.marking import UNMARKED, WRONG, mark, words
+from kgplatform.answers.records import Gold
+from kgplatform.language.phrases import content_words
+from kgplatform.runtime.ids import content_id
+
+ARTICLES = 2_000  # of AllSides, in the home that has trained models
+
+
+class Set(NamedTuple):
+    sources: list[Path]
+    texts: dict[str, str]
+    questions: list[Gold]
+    trained: bool = False  # whether the home has link predictors and a graph
+
+
+def is_for_fitting(document):
+    """The other half of the documents is for the reported figures."""
+    return content_id(document) % 2 == 0
+
+
+def texts_of(path):
+    return {str(row["id"]): row["text"] for row in records(path)}
+
+
+def written(path, rows):
+    path.write_text("".join(json.dumps(row) + "\n" for row in rows))
+    return path
+
+
+def labelled(folder):
+    rows = records(folder / "questions.jsonl.gz")
+    golds = [
+        Gold(r["question"], (r["subject"], r["relation"], r["object"]), r["document"], r["answers"], r["ignore"])
+        for r in rows
+    ]
+    path = folder / "documents.jsonl.gz"
+    return Set([path], texts_of(path), [gold for gold in golds if is_for_fitting(gold.document)])
+
+
+def everyday(path):
+    """Model-labelled questions on Wikinews, for answers that are no names."""
+    ids, rows = (
+        list(texts := texts_of(path)),
+        csv.DictReader(Path(__file__).with_name("everyday.tsv").open(), delimiter="\t"),
+    )
+    golds = [
+        Gold(
+            row["question"],
+            None,
+            ids[int(row["article"])],
+            [one.split("|") for one in row["answers"].split(";") if one],
+            [],
+        )
+        for row in rows
+    ]
+    return Set([path], texts, golds)
+
+
+def claims(folder):
+    """A claim is a question whose answer is yes, no or nothing."""
+    path, answers = folder / "documents.jsonl.gz", {"supported": [["yes"]], "refuted": [["no"]], "unknown": []}
+    rows = [row for row in records(folder / "claims.jsonl.gz") if is_for_fitting(row["document"])]
+    return Set([path], texts_of(path), [Gold(row["claim"], None, None, answers[row["verdict"]], []) for row in rows])
+
+
+def open_domain(gold, folder):
+    """CaRB's tuples with one argument hidden, for relations of every kind. A third get another sentence's relation."""
+    tuples, draw = defaultdict(list), random.Random(0)
+    for sentence, *parts in (line.split("\t") for line in gold.read_text().splitlines()):
+        if len(parts) > 2 and not parts[2].startswith(("C: ", "T: ", "L: ")):
+            tuples[sentence].append((parts[1].strip(), parts[0].strip(), parts[2].strip()))
+    relations, golds = [relation for some in tuples.values() for _, relation, _ in some if content_words(relation)], []
+    texts = {str(i): sentence for i, sentence in enumerate(tuples)}
+    for id_, sentence in texts.items():
+        for triple in tuples[sentence][:2]:
+            hidden = draw.choice((0, 2))
+            known, relation = triple[2 - hidden], triple[1]
+            answers = [
+                [other[hidden]] for other in tuples[sentence] if (other[1], other[2 - hidden]) == (relation, known)
+            ]
+            if (
+                content_words(known)
+                and content_words(triple[hidden])
+                and max(len(end.split()) for end in triple[::2]) < 8
+            ):
+                if draw.random() < 1 / 3 and not {*content_words(other := draw.choice(relations))} & {*words(sentence)}:
+                    relation, answers = other, []
+                asked = ("?", relation, known) if hidden == 0 else (known, relation, "?")
+                english = f"What {relation} {known}?" if hidden == 0 else None
+                golds.append(
+                    Gold(
+                        english,
+                        asked,
+                        id_,
+                        answers,
+                        [
+                            [phrase]
+                            for other in tuples[sentence]
+                            for phrase in other[::2]
+                            if answers and other[1].split()[:1] == relation.split()[:1]
+                        ],
+                    )
+                )
+    path = written(folder / "carb.jsonl", ({"id": id_, "text": text} for id_, text in texts.items()))
+    return Set([path], texts, golds)
+
+
+def sets(data, folder):
+    wikipedia = labelled(data / "questions" / "wikipedia")
+    news = written(folder / "allsides.jsonl", islice(records(data / "news" / "allsides-000.jsonl.gz"), ARTICLES))
+    return {
+        "wikipedia": wikipedia,
+        "web": labelled(data / "questions" / "web"),
+        "news": everyday(data / "news" / "wikinews.jsonl.gz"),
+        "carb": open_domain(data / "carb" / "dev_gold.tsv", folder),
+        "claims": claims(data / "questions" / "claims"),
+        "big": Set(
+            [*wikipedia.sources, news],
+            wikipedia.texts,
+            wikipedia.questions[::4],
+            True,
+        ),
+    }
+
+
+def label(name, gold, answer, document, texts):
+    """As `mark`. A phrase of CaRB has no one right extent, so most of it is right, and a part of it is not wrong."""
+    marked = mark(gold, answer, document, lambda id_: texts.get(id_, " ".join(gold.triple or ())))
+    if name == "carb" and marked[0] < 0:
+        own = {*content_words(answer)}
+        shares = [len(own & {*content_words(one)}) / len(own | {*content_words(one)}) for [one] in gold.answers]
+        near = any(own & {*content_words(one)} for [one] in gold.answers + gold.ignore)
+        return [i for i, share in enumerate(shares) if share >= 0.6] or [UNMARKED if near else marked[0]]
+    return [WRONG] if name == "claims" and marked[0] < 0 else marked
