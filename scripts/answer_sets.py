@@ -12,9 +12,12 @@ from fitting import records
 
 from kgplatform.answers.marking import UNMARKED, WRONG, mark, words
 from kgplatform.answers.records import Gold
-from kgplatform.language.phrases import content_words
+from kgplatform.language.phrases import content_words, normal_form
+from kgplatform.language.statements import statement
 from kgplatform.runtime.ids import content_id
+from kgplatform.runtime.settings import CAREFUL_NLI, DEFAULT_NLI
 
+CLOSED = ("claims", "statements", "triples")  # the sets whose answer is yes, no or nothing
 ARTICLES = 2_000  # of AllSides, in the home that has trained models
 
 
@@ -23,6 +26,9 @@ class Set(NamedTuple):
     texts: dict[str, str]
     questions: list[Gold]
     trained: bool = False  # whether the home has link predictors and a graph
+    home: str | None = None  # the set whose home it shares
+    nli: str = DEFAULT_NLI
+    evidence: dict[str, list[str]] | None = None  # the sentences that settle each claim
 
 
 def is_for_fitting(document):
@@ -72,7 +78,42 @@ def claims(folder):
     """A claim is a question whose answer is yes, no or nothing."""
     path, answers = folder / "documents.jsonl.gz", {"supported": [["yes"]], "refuted": [["no"]], "unknown": []}
     rows = [row for row in records(folder / "claims.jsonl.gz") if is_for_fitting(row["document"])]
-    return Set([path], texts_of(path), [Gold(row["claim"], None, None, answers[row["verdict"]], []) for row in rows])
+    golds = [Gold(row["claim"], None, None, answers[row["verdict"]], []) for row in rows]
+    return Set([path], texts_of(path), golds, nli=CAREFUL_NLI, evidence={row["claim"]: row["evidence"] for row in rows})
+
+
+def closed(labelled, lexicon, careful):
+    """Plain statements: with a right answer, with that denied, or with another question's answer.
+
+    `ignore` has the subject, and the spellings of a right answer.
+    """
+    draw, golds = random.Random(careful), []
+    answered = [gold for gold in labelled.questions if gold.answers and gold.triple[2] == "?"]
+    for gold in draw.sample(answered, 130):
+        (subject, relation, _), right = gold.triple, draw.choice(gold.answers)[0]
+        text, turned = normal_form(relation, lexicon)
+        alike = draw.random() < 0.5  # the wrong answer is one to the same relation, or one from the same document
+        near = [g for g in answered if (g.triple[1] == relation if alike else g.document == gold.document)]
+        others = [one[0] for g in near for one in g.answers if mark(gold, one[0], gold.document, str) == [WRONG]]
+        single = alike and sum(len(g.answers) for g in near) < 1.15 * len(near)  # then it excludes the right one
+        kinds = [("", right, [["yes"]]), ("not ", right, [["no"]])][: 1 + (draw.random() < 0.4)]
+        for marker, object_, answers in [*kinds, *[("", draw.choice(others), [["no"]] * single) for _ in others[:1]]]:
+            first, second = (object_, subject) if turned else (subject, object_)
+            triple = first, marker + text, second
+            claim = statement(*triple, lexicon) if careful else None
+            golds.append(Gold(claim, triple, gold.document, answers, [[subject, *one] for one in gold.answers]))
+    return labelled._replace(questions=golds, home="wikipedia", nli=CAREFUL_NLI if careful else DEFAULT_NLI)
+
+
+def idle(labelled):
+    """A document's subjects with relations that it has no question of, as `predict --relation` asks them."""
+    draw, asked = random.Random(0), {(gold.document, *gold.triple[:2]) for gold in labelled.questions}
+    golds, relations = [], sorted({gold.triple[1] for gold in labelled.questions})
+    for gold in draw.sample([gold for gold in labelled.questions if gold.triple[2] == "?"], 300):
+        subject, relation = draw.choice([gold.triple[0], *(one[0] for one in gold.answers)]), draw.choice(relations)
+        if (gold.document, subject, relation) not in asked and not subject[0].isdigit():
+            golds.append(Gold(None, (subject, relation, "?"), gold.document, [], []))
+    return labelled._replace(questions=golds, home="wikipedia")
 
 
 def open_domain(gold, folder):
@@ -117,19 +158,22 @@ def open_domain(gold, folder):
     return Set([path], texts, golds)
 
 
-def sets(data, folder):
+def sets(data, folder, lexicon):
     wikipedia = labelled(data / "questions" / "wikipedia")
     news = written(folder / "allsides.jsonl", islice(records(data / "news" / "allsides-000.jsonl.gz"), ARTICLES))
     return {
-        "wikipedia": wikipedia,
+        "wikipedia": wikipedia._replace(questions=[gold for i, gold in enumerate(wikipedia.questions) if i % 3]),
         "web": labelled(data / "questions" / "web"),
         "news": everyday(data / "news" / "wikinews.jsonl.gz"),
         "carb": open_domain(data / "carb" / "dev_gold.tsv", folder),
         "claims": claims(data / "questions" / "claims"),
+        "idle": idle(wikipedia),
+        "statements": closed(wikipedia, lexicon, True),
+        "triples": closed(wikipedia, lexicon, False),
         "big": Set(
             [*wikipedia.sources, news],
             wikipedia.texts,
-            wikipedia.questions[::4],
+            wikipedia.questions[::6],
             True,
         ),
     }
@@ -143,4 +187,4 @@ def label(name, gold, answer, document, texts):
         shares = [len(own & {*content_words(one)}) / len(own | {*content_words(one)}) for [one] in gold.answers]
         near = any(own & {*content_words(one)} for [one] in gold.answers + gold.ignore)
         return [i for i, share in enumerate(shares) if share >= 0.6] or [UNMARKED if near else marked[0]]
-    return [WRONG] if name == "claims" and marked[0] < 0 else marked
+    return [WRONG] if name in CLOSED and marked[0] < 0 else marked

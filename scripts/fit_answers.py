@@ -14,12 +14,13 @@ import json
 import pickle
 import sys
 import time
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 import torch
-from answer_sets import label, sets
+from answer_sets import CLOSED, label, sets
 from scipy.optimize import minimize
 from torch import nn
 
@@ -28,7 +29,7 @@ from kgplatform.answers import rows
 from kgplatform.answers.asker import Asker
 from kgplatform.answers.framing import Claim, checked
 from kgplatform.answers.inquiry import Inquiry
-from kgplatform.answers.marking import UNMARKED, Marks, marks_of
+from kgplatform.answers.marking import UNMARKED, WRONG, Marks, marks_of, words
 from kgplatform.answers.records import STATED, Gold, Scope
 from kgplatform.models.answers.scorer import PATH, Scorer
 from kgplatform.runtime.ids import content_id
@@ -37,7 +38,7 @@ from kgplatform.runtime.streams import batches
 UNITS, NETWORKS, FOLDS = 16, 4, 4
 WEIGHTS = {"news": 6.0, "carb": 1.5, "web": 1.5}  # of a set's candidates: the others have twenty relations between them
 JUDGED_OF_RIGHT = 0.96  # the share of the right answers that the first score must let through
-PRECISION = {"threshold": 0.77, "link": 0.9}
+PRECISION = {"threshold": 0.75, "link": 0.85}
 MOST_UNCOVERED = 0.08  # the share of the claims that the corpus does not cover that may get a verdict
 UNFITTED = Scorer({}, np.zeros((0, 1)), np.zeros(1), np.zeros(1), 0.0, {}, 0.5, 0.0, 0.5, 0.5)
 
@@ -52,7 +53,10 @@ class Case(NamedTuple):
         relation = (
             self.gold.triple[1] if self.gold.triple and self.set != "carb" else self.gold.english or self.gold.document
         )
-        return content_id(relation.split()[-2:][0] if self.set in ("wikipedia", "web", "big") else relation) % FOLDS
+        return (
+            content_id(relation.split()[-2:][0] if self.set in ("wikipedia", "web", "big", "idle") else relation)
+            % FOLDS
+        )
 
 
 def through(folder, step, chosen, work, scorer, before=None):
@@ -61,10 +65,10 @@ def through(folder, step, chosen, work, scorer, before=None):
     for name, some in chosen.items():
         if not (path := folder / f"{name}-{step}.pickle").exists():
             started = time.monotonic()
-            with Platform(folder / name) as platform:
+            with Platform(folder / (some.home or name)) as platform:
                 if not before:
                     (platform.build if some.trained else platform.ingest_text)(*some.sources)
-                asker = Asker(platform._context, weights=scorer)
+                asker = Asker(platform._context, nli=some.nli, weights=scorer)
                 cases = before[name] if before else list(cases_of(name, some.questions, asker))
                 for batch in batches(cases, 64):
                     getattr(asker.pipeline, work)([case.inquiry for case in batch])
@@ -80,7 +84,7 @@ def cases_of(name, golds, asker):
     for i, gold in enumerate(golds):
         question = (
             Claim(gold.english)
-            if name == "claims"
+            if name in CLOSED and gold.english
             else (gold.english, gold.triple)[i % 2] or gold.english or gold.triple
         )
         yield Case(name, gold, asker.inquiry(asker.framed(checked(question)), Scope()))
@@ -90,17 +94,27 @@ def matrix(features, names):
     return np.array([[row.get(name, 0) for name in names] for row in features], np.float32)
 
 
-def fit_passages(cases):
-    """Logistic regression on whether a sentence of the question's document holds an answer."""
+def settles(case, passage, chosen):
+    """Whether a sentence holds an answer, or is a claim's evidence."""
+    gold, evidence = case.gold, chosen[case.set].evidence
+    if evidence:
+        own = {*words(passage.text)}
+        return any(len(own & {*words(one)}) > 0.8 * len({*words(one)}) for one in evidence[gold.english])
+    if passage.document != gold.document:
+        return False
+    if case.set in CLOSED:
+        said = f"{passage.text} {' '.join(named.name for named in passage.names)}"
+        return any(subject in said and any(name in said for name in names) for subject, *names in gold.ignore)
+    return any(name in passage.text for entity in gold.answers for name in entity)
+
+
+def fit_passages(cases, chosen):
+    """Logistic regression on `settles`."""
     found = [
-        (
-            p.features,
-            p.passage.document == case.gold.document and any(s in p.passage.text for e in case.gold.answers for s in e),
-            WEIGHTS.get(case.set, 1),
-        )
+        (prospect.features, settles(case, prospect.passage, chosen), WEIGHTS.get(case.set, 1))
         for case in cases
-        if case.gold.answers and case.set != "claims"
-        for p in case.inquiry.prospects
+        if case.gold.answers
+        for prospect in case.inquiry.prospects
     ]
     features, right, weights = zip(*found, strict=True)
     names = sorted(features[0])
@@ -141,6 +155,8 @@ def examples(cases, chosen):
     for case in cases:
         for candidate in case.inquiry.candidates:
             marked = label(case.set, case.gold, candidate.answer, candidate.passage.document, chosen[case.set].texts)
+            if case.set in CLOSED and not any(settles(case, p, chosen) for p in (candidate.passage, *candidate.beside)):
+                marked = [WRONG]  # a right verdict from a sentence that does not show it
             if marked != [UNMARKED] and not candidate.marker:
                 for features, weight in views(candidate):
                     yield features, marked[0] >= 0, weight * WEIGHTS.get(case.set, 1), case.fold
@@ -201,12 +217,13 @@ def thresholds(found, chosen, lexicon):
         name: [least for least in grid if totals[least].precision >= wanted] or grid[-1:]
         for name, wanted in PRECISION.items()
     }
-    uncovered = [case for case in found["claims"] if not case.gold.answers]
+    uncovered = [case for name in CLOSED for case in found[name] if not case.gold.answers]
     verdict = next(
         (
             least
             for least in grid
-            if np.mean([bool(marked_rows(c, chosen, least, lexicon)) for c in uncovered]) <= MOST_UNCOVERED
+            if least >= 0.5
+            and np.mean([bool(marked_rows(c, chosen, least, lexicon)) for c in uncovered]) <= MOST_UNCOVERED
         ),
         grid[-1],
     )
@@ -234,21 +251,25 @@ def save(scorer):
 
 def main(data, folder, *names):
     folder.mkdir(parents=True, exist_ok=True)
-    chosen = {name: some for name, some in sets(data, folder).items() if name in names or not names}
     lexicon = Platform(folder)._context.lexicon
+    chosen = {name: some for name, some in sets(data, folder, lexicon).items() if name in names or not names}
 
     def flat(found):
         return [case for cases in found.values() for case in cases]
 
     found = through(folder, "retrieved", chosen, "retrieve", UNFITTED)
-    scorer = UNFITTED._replace(passages=fit_passages(flat(found)))
+    kinds = {
+        "open": [found[name] for name in ("wikipedia", "web", "news", "carb")],
+        "closed": [found["claims"], found["statements"]],
+    }
+    scorer = UNFITTED._replace(passages={kind: fit_passages(chain(*some), chosen) for kind, some in kinds.items()})
     found = through(folder, "read", chosen, "read", scorer, found)
     scorer = fitted(flat(found), chosen, scorer)
     best = [
         max(scores)
         for case in flat(found)
         for i in range(len(case.gold.answers))
-        if case.set != "claims"
+        if case.set not in CLOSED
         and (
             scores := [
                 c.score
@@ -264,7 +285,7 @@ def main(data, folder, *names):
     save(scorer)
     print(*(f"{name} {getattr(scorer, name):.3f}" for name in ("threshold", "promising", "verdict", "link")), sep=", ")
     for name, cases in found.items():
-        total = marks(cases, chosen, scorer.verdict if name == "claims" else scorer.threshold, lexicon)
+        total = marks(cases, chosen, scorer.verdict if name in CLOSED else scorer.threshold, lexicon)
         print(f"{name}: precision {total.precision:.3f}, recall {total.recall:.3f}, F1 {total.f1:.3f}")
 
 

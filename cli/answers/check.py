@@ -19,7 +19,7 @@ _COLOURS = {SUPPORTED: "green", REFUTED: "red", UNKNOWN: "yellow"}
 @click.argument("claim", required=False)
 @click.option("--claims", metavar="FILE", type=click.Path(readable=False), help="Check each line or row of a file.")
 @options.scope
-@options.nli
+@options.careful_nli
 @options.with_reading
 @options.with_platform
 def check(

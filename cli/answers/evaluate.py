@@ -40,7 +40,7 @@ def questions(platform: Platform, folder: Path, forms: tuple[str, ...], ablation
 
 @evaluate.command()
 @_folder
-@options.nli
+@options.careful_nli
 @with_report
 def claims(platform: Platform, folder: Path, nli: str) -> Report:
     """Score verdicts against a folder of labelled claims and their documents."""

@@ -177,10 +177,12 @@ RETURN collect([
 ]);
 
 // name: kinds
+// What follows a name in "X, an antibiotic" and "X is an antibiotic". Of a hub, only some sentences are looked at.
 UNWIND $names AS name
-MATCH (e:Entity {name: name})-[f:FACT {relation: 'be'}]->(kind) USING INDEX SEEK e:Entity(name)
-WHERE coalesce(f.confidence, 1) >= $least AND kind.family STARTS WITH 'noun:'
-RETURN collect(DISTINCT [name, kind.name]);
+MATCH (e:Entity {name: name}) USING INDEX SEEK e:Entity(name)
+CALL (e) { MATCH (e)<-[n:NAMES]-(s) RETURN substring(s.text, n.end, 70) AS after LIMIT 200 }
+WITH name, after WHERE after =~ '(?s)(,|,? (which )?(is|was)) an? .*| [(]an? .*'
+RETURN collect(DISTINCT [name, after]);
 
 // name: busiest
 // The organizations that stand in a relation to most others.

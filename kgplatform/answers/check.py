@@ -1,6 +1,7 @@
 """Whether the text supports a claim, refutes it, or leaves it open."""
 
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from typing import Any
 
 from kgplatform.answers import rows
@@ -12,14 +13,14 @@ from kgplatform.loaders.questions import read_claims
 from kgplatform.runtime.context import Context
 from kgplatform.runtime.errors import InputError
 from kgplatform.runtime.reading import READING, Data, Reading
-from kgplatform.runtime.settings import DEFAULT_NLI
+from kgplatform.runtime.settings import CAREFUL_NLI
 from kgplatform.runtime.tabular import streamed
 
 
 def check(
     context: Context,
     claim: str,
-    nli: str = DEFAULT_NLI,
+    nli: str = CAREFUL_NLI,
     *,
     since: Day = None,
     until: Day = None,
@@ -35,7 +36,7 @@ def check(
 def check_claims(
     context: Context,
     claims: Data,
-    nli: str = DEFAULT_NLI,
+    nli: str = CAREFUL_NLI,
     *,
     since: Day = None,
     until: Day = None,
@@ -63,8 +64,9 @@ def _verdicts(context: Context, asker: Asker, claims: list[Question]) -> list[Ve
         sides = {YES: verdict.supporting, NO: verdict.refuting}
         for candidate in rows.passing(inquiry, asker.scorer.verdict, context.lexicon):
             side = verdict.hedged if candidate.marker else sides[candidate.answer]
-            if all(row.evidence != candidate.passage.text for row in side):
-                side.append(rows.row_of(inquiry, candidate, context.lexicon))
+            for passage in (candidate.passage, *candidate.beside):
+                if all(row.evidence != passage.text for row in side):
+                    side.append(rows.row_of(inquiry, replace(candidate, passage=passage), context.lexicon))
         if said := [*verdict.supporting, *verdict.refuting]:
             newest = max(said, key=lambda row: (rows.day(row.date), row.score))
             verdict.verdict = SUPPORTED if newest.answer == YES else REFUTED

@@ -24,7 +24,7 @@ from kgplatform.runtime.context import Context
 from kgplatform.runtime.errors import InputError
 from kgplatform.runtime.home import Home
 from kgplatform.runtime.reading import READING, Place, Skipped
-from kgplatform.runtime.settings import DEFAULT_NLI
+from kgplatform.runtime.settings import CAREFUL_NLI, DEFAULT_NLI
 from kgplatform.runtime.tabular import Tabular
 from kgplatform.store import passages
 from kgplatform.store.connection import Address
@@ -112,7 +112,7 @@ def evaluate_questions(
     return QuestionsEvaluated(scores, _calibration([one for some in whole for one in some]), seconds)
 
 
-def evaluate_claims(context: Context, folder: Place, nli: str = DEFAULT_NLI) -> ClaimScores:
+def evaluate_claims(context: Context, folder: Place, nli: str = CAREFUL_NLI) -> ClaimScores:
     """Check the folder's `claims` table, or a table of `claim` and `verdict`, in a home that has its documents."""
     with sources([_table(folder, "claims")], READING, Skipped(), context.progress) as files:
         rows = [row for file in files for row in read_verdicts(file)]

@@ -118,7 +118,12 @@ def _is_capital(word: str, first: bool, lexicon: Lexicon) -> bool:
 def _may_be_name(text: str, capital: bool, lexicon: Lexicon) -> bool:
     """A name in lower case has a word that is no common one."""
     words = text.split()
-    if text.endswith(("'s", "’s", "?", ",")) or (words[-1] in FUNCTION_WORDS and not capital) or words[0] == "the":
+    if (
+        re.search(r"(?<!\.\w)\.$", text)
+        or text.endswith(("'s", "’s", "?", ",", "!"))
+        or (words[-1] in FUNCTION_WORDS and not capital)
+        or words[0] == "the"
+    ):
         return False
     rare = (not lexicon.knows(word) or word in lexicon.places for word in content_words(text))
     return capital or (

@@ -8,7 +8,7 @@ import numpy as np
 
 from kgplatform.answers.choosing import SURELY_READ
 from kgplatform.answers.inquiry import Inquiry
-from kgplatform.answers.records import NO, STATED, YES
+from kgplatform.answers.records import NO, STATED, YES, Passage
 from kgplatform.language.lexicon import Lexicon
 from kgplatform.models.answers import candidates as c
 from kgplatform.models.answers.candidates import Candidate, Reading, overlap
@@ -56,13 +56,28 @@ def _add_spans(inquiry: Inquiry, window: Window, reading: Reading | None, lexico
 
 
 def _add_sides(inquiry: Inquiry) -> None:
-    """A sentence may say yes or no."""
-    led = {lead.passage.id for lead in inquiry.candidates}
-    for rank, (prospect, _) in enumerate(inquiry.sentences.values()):
-        if rank < _CLAIM_PASSAGES or prospect.features["likeness"] >= SURELY_READ:
-            if prospect.passage.id not in led:
-                inquiry.candidates.append(Candidate(YES, YES, "", prospect.passage, None))
-            inquiry.candidates.append(Candidate(NO, NO, "", prospect.passage, None, {"claim:no": 1.0}))
+    """A sentence may say yes or no. If none has all of a claim's names or words, the best ones are judged together."""
+    framed, led = inquiry.framed, {lead.passage.id for lead in inquiry.candidates}
+    chosen = [prospect for prospect, _ in inquiry.sentences.values()]
+    direct = [
+        p
+        for p in chosen
+        if p.features["likeness"] >= SURELY_READ * (p.features["names it"] < 1 or len(framed.names) < 2)
+    ]
+    places: dict[Passage, tuple[Passage, ...]] = {}
+    if framed.frame.relation or not chosen:
+        places = {p.passage: () for p in [*chosen[:_CLAIM_PASSAGES], *direct]}
+    elif direct := [p for p in direct if p.features["names it"] == 1 or p.features["no names"]]:
+        places = {p.passage: () for p in direct[: _CLAIM_PASSAGES * (1 + (len(framed.names) > 1))]}
+    if not framed.frame.relation and chosen and chosen[0] not in direct:
+        first, *others = (
+            p.passage for p in chosen if p.passage.document == chosen[0].passage.document and p not in direct
+        )
+        places[first] = tuple(others[: _CLAIM_PASSAGES - 1])
+    for passage, beside in places.items():
+        for answer in [YES] * (passage.id not in led) + [NO]:
+            features = {"claim:together": float(bool(beside))} | ({"claim:no": 1.0} if answer == NO else {})
+            inquiry.candidates.append(Candidate(answer, answer, "", passage, None, features, beside=beside))
 
 
 def _describe(inquiry: Inquiry, likeness: Likeness, lexicon: Lexicon) -> None:

@@ -1,6 +1,7 @@
 """The promising candidates: the marker that each has in its sentence, and the statement that would make it right."""
 
 import math
+import re
 from collections import Counter
 
 from kgplatform.answers.choosing import SURELY_READ
@@ -13,9 +14,11 @@ from kgplatform.language.relation import ASSERTED, NEGATED, Relation, parse_rela
 from kgplatform.models.answers.candidates import Candidate, overlap
 from kgplatform.models.answers.gate import Gate, Link
 from kgplatform.models.answers.likeness import Likeness
+from kgplatform.models.answers.reader import Reader
 from kgplatform.models.answers.scorer import Scorer
 
 _JUDGED = 4
+_PREFIX = re.compile(r"^(?:.*-|re|co|un|de|pre|out|over)")
 _ENDED = "no longer"
 
 
@@ -33,8 +36,8 @@ def promising(inquiry: Inquiry, scorer: Scorer, lexicon: Lexicon) -> list[Candid
 
 
 class Linker:
-    def __init__(self, gate: Gate, likeness: Likeness, lexicon: Lexicon) -> None:
-        self._gate, self._likeness, self._lexicon = gate, likeness, lexicon
+    def __init__(self, gate: Gate, reader: Reader, likeness: Likeness, lexicon: Lexicon) -> None:
+        self._gate, self._reader, self._likeness, self._lexicon = gate, reader, likeness, lexicon
 
     def pair(self, inquiry: Inquiry, candidate: Candidate) -> tuple[str, str]:
         """Set the candidate's marker, and return the premise and the hypothesis that the NLI model is to judge."""
@@ -44,10 +47,21 @@ class Linker:
             candidate.ended = link.ended if link else found.marker == _ENDED
             denies = candidate.answer == NO and not frame.is_open
             candidate.marker = _misfit(found, self._asked(inquiry))
-            if denies and (candidate.marker == STAKE or found.standing == NEGATED):
+            negative = found.standing == NEGATED or "deny" in found.marker
+            if denies and (candidate.marker == STAKE or negative):
                 candidate.marker = ""
+            twin = negative and candidate.marker and not frame.is_open  # the sentence's "no" speaks for it
+            if twin or (link and self._is_obscure(link, inquiry, candidate)):
+                del candidate.features["way:"]
         candidate.statement = self._statement(frame, candidate, inquiry)
         return _premise(inquiry, candidate), candidate.statement
+
+    def _is_obscure(self, link: Link, inquiry: Inquiry, candidate: Candidate) -> bool:
+        """Models take a verb that they do not know for whichever is asked."""
+        said = " ".join([inquiry.framed.frame.words.lower(), *candidate.knowledge])
+        verbs = {*link.verbs, *(_PREFIX.sub("", verb) for verb in link.verbs)} - {""}
+        forms = [form for verb in verbs for form in (verb, self._lexicon.past(verb), self._lexicon.present(verb))]
+        return bool(verbs) and not any(verb[:4] in said for verb in verbs) and not self._reader.has_any(forms)
 
     def _asked(self, inquiry: Inquiry) -> Relation:
         """A claim has no frame, so its marker is found as a sentence's is."""
@@ -82,6 +96,8 @@ class Linker:
             answer = sentence.words(candidate.span) or answer
         if candidate.type == "people":
             answer = self._lexicon.homelands.get(answer.lower(), answer)
+        if answer.startswith("United ") and candidate.type in ("people", "location"):
+            answer = f"the {answer}"
         if frame.wanted == AMOUNT and frame.kind not in answer and self._is_noun(frame.kind):
             answer += f" {frame.kind}"
         if marker == STAKE:
@@ -97,6 +113,9 @@ class Linker:
 def _premise(inquiry: Inquiry, candidate: Candidate) -> str:
     """A sentence that does not name the question's entity comes after the nearest one that does."""
     (prospect, sentence), own = inquiry.sentences[candidate.passage.id], candidate.passage
+    if candidate.beside:
+        ordered = sorted([own, *candidate.beside], key=lambda passage: passage.position)
+        return " ".join(inquiry.sentences[passage.id][1].text for passage in ordered)
     if prospect.known or not inquiry.framed.names:
         return sentence.text
     naming = (s for found, s in inquiry.sentences.values() if found.known and s.passage.document == own.document)

@@ -12,7 +12,7 @@ from kgplatform.answers.records import Passage
 from kgplatform.knowledge.lookup import links_in
 from kgplatform.knowledge.records import EQUAL, LOGIC, NARROWER, USER, Fact, concept
 from kgplatform.language.names import Span
-from kgplatform.language.phrases import content_words
+from kgplatform.language.phrases import FUNCTION_WORDS
 from kgplatform.models.answers.likeness import Likeness
 from kgplatform.models.answers.windows import Edit
 from kgplatform.models.knowledge.monotonicity import DOWN, UP, direction
@@ -48,8 +48,17 @@ class Knower:
                 found[passage.id] += self._bridged(links, kinds)
         if kinds:
             for id_, edit in self._members(passages, kinds):
-                found[id_].append(edit)
+                found[id_] += [edit] * all(edit.end != other.end for other in found[id_])
+        for passage in passages if KIND.search(frame.words) else ():
+            found[passage.id] += list(self._masks(passage, found[passage.id], frame.words.lower()))
         return found
+
+    def _masks(self, passage: Passage, edits: list[Edit], asked: str) -> Iterator[Edit]:
+        """Models guess a kind from the sound of a word that they do not know, so such a word is hidden."""
+        for word in _WORD.finditer(passage.text):
+            explained = any(edit.start <= word.end() <= edit.end for edit in edits) or word[0] in asked
+            if not explained and self._spotter.is_new(word[0]):
+                yield Edit(*word.span(), "handled" if word[0].endswith("ed") else "something")
 
     def _asked(self, framed: Framed) -> list[str]:
         """The question's lemmas, and for each verb those that the models take for it."""
@@ -98,6 +107,12 @@ class Knower:
             return " ".join([f"{first.removesuffix('e')}ing", *rest])
         return " ".join([(self._lexicon.present if ending.endswith("s") else self._lexicon.past)(first), *rest])
 
+    def _noun_phrase(self, text: str) -> str:
+        """That after the first "a" or "an", up to its head."""
+        words = re.split(r"[^\w' -]", re.split(r"\ban? ", text, maxsplit=1)[1])[0].lower().split()
+        ends = (i for i, word in enumerate(words) if word in FUNCTION_WORDS or (i and self._lexicon.is_finite(word)))
+        return " ".join(words[: next(ends, None)])
+
     def _members(self, passages: Sequence[Passage], kinds: list[str]) -> Iterator[tuple[int, Edit]]:
         """Of the kinds, by what any document says that a name or a rare word is."""
         places: dict[str, list[tuple[Passage, int]]] = defaultdict(list)
@@ -107,8 +122,9 @@ class Knower:
             for word in _WORD.finditer(passage.text):
                 if not self._lexicon.knows(word[0]):
                     places[word[0]].append((passage, word.end()))
-        said = kinds_of(self._context.store, {*places, *(name.capitalize() for name in places if name.islower())})
-        heads = [self._likeness.lemma((content_words(kind) or [kind])[-1]) for _, kind in said]
+        after = kinds_of(self._context.store, {*places, *(name.capitalize() for name in places if name.islower())})
+        said = [(name, kind) for name, words in after if (kind := self._noun_phrase(words))]
+        heads = [self._likeness.lemma(kind.rpartition(" ")[2]) for _, kind in said]
         wider = links_in(self._context, [(head, " , ".join(kinds)) for head in heads], False) if self._stored else []
         for i, ((name, kind), head) in enumerate(zip(said, heads, strict=True)):
             sure = [link for link in wider[i].links if link.forward and self._is_sure(link, kinds)] if wider else []

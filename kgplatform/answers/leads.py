@@ -112,7 +112,9 @@ class Leads:
         if spans := evidence.spans:
             found.known, found.span = (spans[2 - 2 * end], spans[3 - 2 * end]), (spans[2 * end], spans[2 * end + 1])
             written = re.search(re.escape(found.answer) + r"\w*", evidence.text[slice(*found.span)], re.IGNORECASE)
-            found.span = (found.span[0] + written.start(), found.span[0] + written.end()) if written else found.span
+            if written:
+                found.span = found.span[0] + written.start(), found.span[0] + written.end()
+                found.answer = written[0] if found.answer.islower() else found.answer
         return found
 
 

@@ -23,7 +23,7 @@ from kgplatform.models.answers.scorer import Scorer, nli_features
 from kgplatform.models.pretrained import held
 from kgplatform.runtime.context import Context
 from kgplatform.runtime.progress import Progress
-from kgplatform.runtime.settings import DEFAULT_PIPELINE, DEFAULT_READER
+from kgplatform.runtime.settings import CAREFUL_NLI, DEFAULT_PIPELINE, DEFAULT_READER
 
 
 class Pipeline:
@@ -34,7 +34,7 @@ class Pipeline:
         self.gate = held(Gate, spacy_pipeline(DEFAULT_PIPELINE, context.progress), context.lexicon)
         knower = None if "knowledge" in without else Knower(context, self.likeness)
         self._retriever = Retriever(context, self.likeness, knower)
-        self._linker = Linker(self.gate, self.likeness, context.lexicon)
+        self._linker = Linker(self.gate, self._reader, self.likeness, context.lexicon)
 
     def run(self, inquiries: Sequence[Inquiry]) -> None:
         self.retrieve(inquiries)
@@ -50,7 +50,7 @@ class Pipeline:
 
     def read(self, inquiries: Sequence[Inquiry]) -> None:
         for inquiry in inquiries:
-            choose(inquiry, self._scorer.passages)
+            choose(inquiry, self._scorer.passages["open" if inquiry.framed.frame.is_open else "closed"])
         open_ = (inquiry for inquiry in inquiries if inquiry.framed.frame.is_open and "reader" not in self._without)
         asked = [(inquiry.framed.frame.question, window) for inquiry in open_ for window in inquiry.windows]
         margins = self._reader.read([(question, window.text) for question, window in asked])
@@ -64,13 +64,15 @@ class Pipeline:
         for inquiry in inquiries:
             self._scorer.score(inquiry.candidates)
             chosen = promising(inquiry, self._scorer, self._lexicon)
-            pairs.append({candidate: self._linker.pair(inquiry, candidate) for candidate in chosen})
+            linked = {candidate: self._linker.pair(inquiry, candidate) for candidate in chosen}
+            pairs.append({candidate: pair for candidate, pair in linked.items() if "way:" in candidate.features})
         distinct = list({pair: None for some in pairs for pair in some.values() if "nli" not in self._without})
         odds = dict(zip(distinct, self._judge.odds(distinct, "Checking answers").tolist(), strict=True))
         for some in pairs:
             sides = {c: odds[pair][:: -1 if "claim:no" in c.features else 1] for c, pair in some.items() if odds}
             for candidate, (for_, against) in sides.items():
                 candidate.features |= nli_features(for_, against, max(side[0] for side in sides.values()))
+                candidate.features["nli:careful"] = self._judge.name == CAREFUL_NLI and "claim:" in candidate.features
             self._scorer.score(list(some))
 
 

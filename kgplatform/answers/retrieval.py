@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 
 from kgplatform.answers.framing import Framed
@@ -40,7 +40,8 @@ class Retriever:
         leads: dict[int, list[Candidate]] = defaultdict(list)
         for lead in [lead for lead in inquiry.candidates if lead.kind != STATED] + stated[:_STATED]:
             leads[lead.passage.id].append(lead)
-        steps = self._places(inquiry, inquiry.asked + named * (len(framed.names) > 1))
+        matched = {} if framed.frame.is_open else self._matched(inquiry, [*inquiry.asked, *named])
+        steps = self._places(inquiry, inquiry.asked + named * (len(framed.names) > 1), [*matched][:_FETCHED])
         whole = passages.whole(self._store, {*steps, *leads})
         for id_, [lead, *_] in leads.items():
             if bare := lead.bare:
@@ -52,9 +53,28 @@ class Retriever:
         subjects = {p.passage.document for p in found if p.passage.position == 0 and p.features["leads"]}
         for prospect, likeness in zip(found, self._likeness.of(inquiry.asked, texts).tolist(), strict=True):
             prospect.features.update(likeness=likeness, topic=float(prospect.passage.document in subjects))
+        if not framed.frame.is_open:
+            self._add_matches(found, matched, inquiry.asked)
         inquiry.prospects = found
 
-    def _places(self, inquiry: Inquiry, words: list[str]) -> dict[int, int]:
+    def _matched(self, inquiry: Inquiry, lemmas: list[str]) -> dict[Passage, float]:
+        """A statement has all of its sentence's words, so these find it better than its names do."""
+        words = {form: 1.0 for word in lemmas for form in forms(word, self._lexicon)}
+        return dict(passages.matching(self._store, words, [], inquiry.scope, _MATCHES))
+
+    def _add_matches(self, prospects: list[Prospect], matched: dict[Passage, float], asked: list[str]) -> None:
+        scores, best = {hit.id: score for hit, score in matched.items()}, max(matched.values(), default=1)
+        documents = Counter[str]()
+        for hit, score in matched.items():
+            documents[hit.document] += score
+        for prospect, rare in zip(
+            prospects, self._likeness.rare(asked, [p.passage.text for p in prospects]), strict=True
+        ):
+            prospect.features["rare"] = rare
+            prospect.features["match"] = scores.get(prospect.passage.id, 0) / best
+            prospect.features["document"] = documents[prospect.passage.document] / max(documents.values(), default=1)
+
+    def _places(self, inquiry: Inquiry, words: list[str], matched: list[Passage]) -> dict[int, int]:
         """The ids of sentences, each with its distance from the one that was found."""
         relatives = self._knower.relatives(inquiry.framed) if self._knower else []
         found = list({hit.id: hit for hit in self._hits(inquiry, relatives)}.values())
@@ -63,7 +83,7 @@ class Retriever:
         openings = [hit for hit in ranked if hit.position == 0][:2]
         taught = [hit for hit in ranked if any(word in hit.text.lower() for word in relatives)]
         most = max(_FETCHED, 2 * inquiry.limit)
-        steps = {hit.id: 0 for hit in [*ranked[:most], *taught[:most], *openings]}
+        steps = {hit.id: 0 for hit in [*ranked[:most], *taught[:most], *openings, *matched]}
         for step in (*_AROUND, *_FARTHER):
             for hit in [*ranked[: _SURROUNDED if step in _AROUND else 2], *openings]:
                 steps.setdefault(sentence_id(hit.document, hit.position + step), step)

@@ -1,6 +1,7 @@
 """Scored candidates as rows: each entity once, and what is only planned or denied apart."""
 
 import datetime
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 
@@ -36,6 +37,7 @@ def answers_of(inquiry: Inquiry, least: float, lexicon: Lexicon) -> Answers:
                 found.hedged.append(row_of(inquiry, last, lexicon, "no longer"))
         elif (key, False) not in places or "not" in best.marker.split():
             found.hedged.append(row)
+    found.rows = _with_regions(found.rows, {some[0].name for some in places.values() if some[0].type == "location"})
     if frame.wanted and not frame.is_open:  # yes or no: the newer side comes first
         found.rows.sort(key=lambda row: (-day(row.date), -row.score))
     else:
@@ -108,6 +110,22 @@ def row_of(inquiry: Inquiry, candidate: Candidate, lexicon: Lexicon, marker: str
 
 def day(date: datetime.date | None) -> int:
     return (date or datetime.date.min).toordinal()
+
+
+def _with_regions(found: list[Answer], places: set[str]) -> list[Answer]:
+    """ "Terre Haute" and "Indiana" are one answer where the sentence has "Terre Haute, Indiana", and no list."""
+    kept: list[Answer] = []
+    for row in sorted(found, key=lambda row: (row.evidence, row.span or (0, 0))):
+        last = kept[-1] if kept else row
+        if last.evidence == row.evidence and last.span and row.span and row.kind != STATED:
+            named = all(not places.isdisjoint((one.subject, one.object)) for one in (last, row))
+            listed = re.match(r"(, [^,]{1,30})*,? (and|or) [A-Z]", row.evidence[row.span[1] :])
+            if named and not listed and row.evidence[last.span[1] : row.span[0]] == ", ":
+                answer, score = f"{last.answer}, {row.answer}", max(last.score, row.score)
+                kept[-1] = last._replace(answer=answer, score=score, span=(last.span[0], row.span[1]))
+                continue
+        kept.append(row)
+    return kept
 
 
 def _triple(inquiry: Inquiry, candidate: Candidate, marker: str, lexicon: Lexicon) -> tuple[str, str, str]:

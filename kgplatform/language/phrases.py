@@ -21,6 +21,7 @@ FUNCTION_WORDS = (
         "my our your his its their all any each every some such up down out off there so".split()
     )
 )
+_MARKING = MODALS | {"not", "allegedly", "reportedly"}
 _ADVERBS = frozenset("also already just now still often then currently recently widely commonly usually".split())
 _EMPTY = FUNCTION_WORDS | {"what", "why", "how", "many", "much", "s", "t"}
 _WORD = re.compile(r"\d+(?:[.,]\d+)*|[^\W\d_]+")
@@ -41,7 +42,7 @@ def normal_form(phrase: str, lexicon: Lexicon) -> tuple[str, bool]:
     *governors, clause = re.split(r" to (?=\S)", phrase)
     marker = [word for governor in governors for word in [*_clause(governor, lexicon), "to"]]
     words = _clause(clause, lexicon)
-    base = next((i for i, word in enumerate(words) if word not in MODALS and word != "not"), 0)
+    base = next((i for i, word in enumerate(words) if word not in _MARKING | {"no", "longer"}), 0)
     if (
         len(words) - base in (3, 4)
         and (words[base], words[-1]) == ("be", "by")
@@ -64,7 +65,8 @@ def stems_of(text: str, lexicon: Lexicon) -> list[str] | None:
 def _clause(text: str, lexicon: Lexicon) -> list[str]:
     """The words of one verb group without tense and aspect: its modals and negation, then its base."""
     words = [word for word in text.split() if word not in _ARTICLES and word not in _ADVERBS] or text.split()
-    marker = [word for word in words[:-1] if word in MODALS or word == "not"]
+    marking = _MARKING | ({"no", "longer"} if "no longer " in text else set())
+    marker = [word for word in words[:-1] if word in marking]
     words = [word for word in words[:-1] if word not in marker] + words[-1:]
     while len(words) > 1 and _is_auxiliary(lexicon.verb_lemma(words[0]), words[1], lexicon):
         del words[0]

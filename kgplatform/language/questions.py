@@ -77,9 +77,16 @@ class Frame(NamedTuple):
 
 
 def frame_of_triple(subject: str, relation: str, object_: str, lexicon: Lexicon) -> Frame:
+    """The reader finds little for "Ana was born on what?", and much for "Where or when was Ana born?"."""
     frame = Frame(subject, relation, object_)
     if not frame.is_open:
         return frame
+    text, turned = normal_form(relation, lexicon)
+    if object_ == GAP and turned:
+        return frame._replace(question=statement("who", text, subject, lexicon)[:-1] + "?")
+    if object_ == GAP and len(words := text.split()) == 2 + (words[0] == "be") and words[-1] in ("in", "on", "at"):
+        opening = f"was {subject} {words[1]}" if words[0] == "be" else f"did {subject} {words[0]}"
+        return frame._replace(question=f"Where or when {opening}?")
     return frame._replace(question=frame.filled("what" if object_ == GAP else "who", lexicon)[:-1] + "?")
 
 

@@ -88,8 +88,8 @@ def holders(connection: Connection, text: str, turned: bool) -> set[tuple[int, i
 
 
 def kinds_of(connection: Connection, names: Iterable[str]) -> list[tuple[str, str]]:
-    """Each name with what the text says that it is."""
-    return list(map(tuple, connection.value("answers.kinds", names=list(names), least=MIN_CONFIDENCE)))
+    """Each name with the words after it, where these say what it is."""
+    return list(map(tuple, connection.value("answers.kinds", names=list(names))))
 
 
 def held(connection: Connection, side: Side, stems: list[str] | None = None) -> dict[TypedRelation, list[int]]:

@@ -54,6 +54,7 @@ class Candidate:
     score: float = 0.0
     statement: str = ""  # as judged
     knowledge: tuple[str, ...] = ()
+    beside: tuple[Passage, ...] = ()  # the sentences that a claim is judged on together with this one
 
     @property
     def is_inferred(self) -> bool:
@@ -136,7 +137,9 @@ def _pieces(passage: Passage, start: int, end: int) -> Iterator[Span]:
     for first, last in pieces if listed and all(text.count(" ", *span) < 6 for span in pieces) else [(start, end)]:
         words_of = text[first:last]
         first += len(words_of) - len(re.sub(r"^(?:\W+(?<![$€£])|(?:in|on|at|by|to|from) (?=\S))+", "", words_of))
-        last -= len(words_of) - len(words_of.rstrip(' ,;:"”' + "." * (last == len(text))))
+        last -= len(words_of) - len(
+            words_of.rstrip(' ,;:"”(' + "." * (last == len(text)) + ")" * ("(" not in words_of))
+        )
         rest = "".join(c for i, c in enumerate(text[first:last], first) if not any(a <= i < b for a, b in names))
         if content_words(rest) or (
             first < last and rest.strip() == text[first:last] and rest.lower() not in FUNCTION_WORDS

@@ -53,8 +53,11 @@ class Gate:
         """By the shortest way from the answer to a known phrase; with none, by the verb above the answer."""
         for parse in self._parsed(text):
             if word := _head(parse, answer):
+                word = (word.is_verb and verb_above(word)) or word  # a clause's own marker is part of the answer
                 ways = (_way(word, other) for span in known if (other := _head(parse, span)))
                 way = min(filter(None, ways), key=len, default=None)
+                if way == [word] and not word.is_verb:  # as for the dates in brackets after a name
+                    return Link(steps=0)
                 return self._link(Triples(parse, self._lexicon, len), way or _up(word), bool(way))
         return Link()
 

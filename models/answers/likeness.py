@@ -36,15 +36,25 @@ class Likeness:
 
     def of(self, asked: Sequence[str], texts: Iterable[str]) -> Array:
         """For each text, the weighted mean over the asked lemmas of their likeness to its nearest word."""
+        nearest = self._nearest(asked, texts)
+        return np.asarray(nearest @ (weights := np.array([*map(self.weight, asked)])) / (weights.sum() or 1))
+
+    def rare(self, asked: Sequence[str], texts: Iterable[str]) -> list[float]:
+        """The same, where a lemma weighs more the fewer of these texts have it."""
+        nearest = self._nearest(asked, texts) ** 2
+        weights = np.log((len(nearest) + 2) / (nearest.sum(0) + 1))
+        return list((nearest @ weights / (weights.sum() or 1)).tolist())
+
+    def _nearest(self, asked: Sequence[str], texts: Iterable[str]) -> Array:
+        """[texts, asked]"""
         each = [self.lemmas(text) or [""] for text in texts]
         if not asked or not each:
-            return np.zeros(len(each))
+            return np.zeros((len(each), len(asked)))
         words, where = np.unique([word for some in each for word in some], return_inverse=True)
         vectors = self._known([*asked, *(listed := words.tolist())])
         near = np.maximum(vectors[len(asked) :] @ vectors[: len(asked)].T, 0)  # [words, asked]
         near = np.maximum(near, np.array([[self.related(lemma).get(word, 0) for word in listed] for lemma in asked]).T)
-        nearest = np.maximum.reduceat(near[where], np.cumsum([0, *map(len, each[:-1])]))
-        return np.asarray(np.average(nearest, 1, list(map(self.weight, asked))))
+        return np.asarray(np.maximum.reduceat(near[where], np.cumsum([0, *map(len, each[:-1])])))
 
     def _lemma(self, word: str) -> str:
         noun = self._lexicon.noun_lemma(word)

@@ -47,6 +47,12 @@ class Reader:
         return [found[i] for i in range(len(pairs))]
 
     @exclusive()
+    def has_any(self, words: Sequence[str]) -> bool:
+        """Whether one of them is a single sub-word, as the words are that a model has often seen."""
+        pieces = self._tokenizer([f" {word}" for word in words], add_special_tokens=False)["input_ids"]
+        return any(len(some) == 1 for some in pieces)
+
+    @exclusive()
     @torch.inference_mode()
     def word_vectors(self, words: Sequence[str]) -> Array:
         """Unit vectors from the model's table of sub-words, which takes no pass through it."""

@@ -24,7 +24,7 @@ class Scorer(NamedTuple):
     biases: Array
     output: Array
     bias: float
-    passages: dict[str, float]  # the weights that order sentences for reading
+    passages: dict[str, dict[str, float]]  # the weights that order sentences, for "open" and "closed" questions
     threshold: float  # of an answer that is given
     promising: float  # of a candidate that the NLI model judges
     verdict: float  # of a yes or no
