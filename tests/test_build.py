@@ -39,7 +39,8 @@ def test_an_entailed_answer_comes_with_its_sentence(built):
     assert row == {
         **{"subject": "Quillon Corp", "relation": "buy", "object": "Marlow Foods Inc", "kind": "entailed"},
         **{"evidence": SINGLE["done"], "date": "1987-03-02", "document": "done", "stated": "acquire"},
-        **{"date_precision": None, "page": None},
+        **{"date_precision": None, "page": None, "answer": "Marlow Foods Inc", "ended": False, "span": [40, 56]},
+        **{"knowledge": [], "via": []},
     }
 
 
@@ -65,7 +66,7 @@ def test_unknown_names_get_near_matches(built):
     for question, near in ((("Quilon", "buy", "?"), "Quillon Corp"), (("Marlow Foods", "aquire", "?"), "acquire")):
         result = invoke(built.home, "ask", *question, "--json")
         assert (result.rows, near in result.stderr) == ([], True)
-    invoke(built.home, "ask", "?", "buy", "?", status=2)
+    invoke(built.home, "ask", "?", "?", "?", status=2)
 
 
 def test_no_edge_breaks_the_rule_on_markers(built):
@@ -103,6 +104,14 @@ def test_the_models_beat_frequency(built):
     assert list(rows) == ["frequency", "cooce", "default"]
     assert rows["frequency"]["map_novel"] + 0.2 < min(rows["cooce"]["map_novel"], rows["default"]["map_novel"])
     assert all(row["map_interval"][0] <= row["map"] <= row["map_interval"][1] for row in rows.values())
+
+
+def test_each_relation_has_its_scores_and_one_can_be_asked_for(built):
+    rows = [row for row in built.evaluate_links().relations if row.model == "default"]
+    assert len(rows) > 3 and all(0 < row.mrr <= 1 and row.pairs for row in rows)
+    [*_, default] = invoke(built.home, "eval", "links", "--relation", "sued", "--json").rows
+    assert [row["relation"] for row in default["relations"]] == ["sue"]
+    assert "cannot be tested" in invoke(built.home, "eval", "links", "--relation", "juggle", status=1).stderr
 
 
 def test_an_evaluation_and_a_trial_graph_change_no_answer(built):

@@ -4,7 +4,10 @@ import os
 import re
 import shutil
 import subprocess
+import sys
+import sysconfig
 import tomllib
+import venv
 from collections import Counter
 from functools import partial
 from itertools import chain
@@ -74,7 +77,7 @@ def test_the_wheel_would_hold_every_package():
 @pytest.mark.skipif(not shutil.which("docker-compose"), reason="needs docker-compose")
 def test_the_compose_file():
     def config(**variables):
-        command = ["docker-compose", "--env-file", os.devnull, "--profile", "cli", "config", "--format", "json"]
+        command = ["docker-compose", "--env-file", os.devnull, "--profile", "*", "config", "--format", "json"]
         return subprocess.run(
             command, cwd=ROOT, env={**os.environ, **variables}, capture_output=True, text=True, check=False
         )
@@ -86,6 +89,7 @@ def test_the_compose_file():
     assert services["kgp"]["depends_on"]["neo4j"]["condition"] == "service_healthy"
     [work] = [volume for volume in services["kgp"]["volumes"] if volume["target"] == "/data"]
     assert (Path(work["source"]), work.get("read_only")) == (ROOT, None)
+    assert [port["host_ip"] for port in services["serve"]["ports"]] == ["127.0.0.1"]
     settings = services["neo4j"]["environment"]
     assert ("NEO4J_AUTH" in settings, settings["KGP_NEO4J_PASSWORD"]) == (False, "a/password")
     assert settings["NEO4J_server_fleet__discovery_enabled"] == settings["NEO4J_dbms_fleet__manager_enabled"] == "false"
@@ -94,8 +98,33 @@ def test_the_compose_file():
 @pytest.mark.slow
 def test_the_demo(tmp_path):
     try:
-        result = invoke(tmp_path, "demo")
+        result = invoke(tmp_path, "demo", "--full")
     finally:
         invoke(tmp_path / "demo", "db", "stop")
     assert "entailed from" in result.stdout
     assert "research purposes only" in result.stdout
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("source", ["wheel", "git"])
+def test_the_main_job_runs_when_installed_outside_the_checkout(tmp_path, source):
+    """The libraries are this environment's, so only the package itself is installed."""
+    run, target = (
+        partial(subprocess.run, cwd=tmp_path, check=True, capture_output=True, text=True),
+        f"git+{ROOT.as_uri()}",
+    )
+    if source == "wheel":
+        run(["git", "clone", ROOT, "clone"])
+        run([sys.executable, "-m", "pip", "wheel", "--no-deps", "./clone"])
+        [target] = tmp_path.glob("*.whl")
+    venv.create(tmp_path / "env")
+    python, [packages] = tmp_path / "env" / "bin" / "python", (tmp_path / "env").glob("lib/*/site-packages")
+    run([sys.executable, "-m", "pip", "--python", python, "install", "--no-deps", target])
+    (packages / "libraries.pth").write_text(sysconfig.get_path("purelib"))
+    kgp = [python.with_name("kgp"), "--home", "home"]
+    assert str(packages) in run([python, "-c", "import kgplatform.cli as cli; print(cli.__file__)"]).stdout
+    try:
+        assert "Some entailments" in run([*kgp, "build", ROOT / "examples" / "news.jsonl"]).stdout
+        assert "Quillon Corp" in run([*kgp, "ask", "Who bought Marlow Foods?"]).stdout
+    finally:
+        run([*kgp, "db", "stop"])

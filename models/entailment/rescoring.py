@@ -1,7 +1,7 @@
 """Edges that NLI models accept. Shared entity pairs alone cannot tell "buy" from "sell"."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import chain, islice
 from typing import NamedTuple
@@ -29,8 +29,6 @@ _ACCEPTED_IF_SECONDED = 0.83  # by the graph, or by an edge the other way
 _ACCEPTED_IF_LIGHT = 0.92  # a model reads "take" in whichever sense suits the hypothesis
 _DEEPER = 4  # times as many candidates, for a premise that its first ones leave with no edge
 _PROMISING = 0.3
-_ANSWERS = 0.7  # an answer is also checked against its sentence
-_WEIGHED_AT_ONCE, _READ_AT_ONCE = 200, 24
 # For each premise; more go to the commonest, and to strong candidates that the graph backs
 _CONFIRMED, _CONFIRMED_AT_MOST = 3, 6
 _COMMONEST = 40
@@ -65,16 +63,6 @@ class RelationJudge:
         plain = [self._sentences(asked[i]._replace(reversed=False), names[i]) for i in turned]
         scores[turned] *= 1 - self.judge.entails(plain, what)
         return scores, expit(odds[:, 0])
-
-    def accepted(self, implications: Iterable[Implication]) -> list[tuple[Implication, float]]:
-        """Those that pass, for a caller who is waiting: it reads only the few whose wording promises most."""
-        plausible = list(islice(filter(self.wording.plausible, implications), _WEIGHED_AT_ONCE))
-        promise = log_odds(plausible, np.zeros((len(plausible), 2)), self.wording) - 0.3 * np.log1p(
-            range(len(plausible))
-        )
-        asked = [plausible[i] for i in np.argsort(-promise, kind="stable")[:_READ_AT_ONCE]]
-        scores = self.read(asked, "Judging relations")[0].tolist()
-        return [(implication, score) for implication, score in zip(asked, scores, strict=True) if score >= _ANSWERS]
 
     def _sentences(self, implication: Implication, names: tuple[str, str]) -> tuple[str, str]:
         first, second = names[::-1] if implication.reversed and not symmetric(implication) else names

@@ -62,7 +62,8 @@ def test_a_model_without_nli_labels_is_refused():
 )
 def test_which_entailments_are_accepted(nli, wording, premise, hypothesis, turned, accepted):
     question = Implication(premise, hypothesis, turned, ("organization", "organization"))
-    assert bool(RelationJudge(nli, wording).accepted([question])) == accepted
+    [score], _ = RelationJudge(nli, wording).read([question], "Judging")
+    assert (wording.plausible(question) and score >= 0.7) == accepted
 
 
 def test_the_features_of_wording(wording):

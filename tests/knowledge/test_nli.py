@@ -8,7 +8,6 @@ import torch
 from torch.nn import functional
 
 from kgplatform import InputError, NotTrainedError, Platform, Reading, Skipped
-from kgplatform.demo import teach
 from kgplatform.knowledge.metrics import moves, paired_change, scores
 from kgplatform.knowledge.records import LABELS, Fact
 from kgplatform.knowledge.settings import KnowledgeChoice, NliSettings, nli_settings
@@ -257,10 +256,3 @@ def test_the_evaluation_lists_what_a_chain_changed(trained, tmp_path):
     assert models[0]["accuracy"]["total"] < models[1]["accuracy"]["total"] == 100
     assert effect["found_in_errors"] == 1
     assert '"steps": 3' in json.dumps(effect["changed"])
-
-
-def test_the_demo_teaches_its_fact_anew_each_time(trained):
-    first, second = (teach(trained._context) for _ in "12")
-    before, after = first[-1]
-    assert first == second
-    assert (before.knowledge, after.label, after.knowledge[0].used) == ([], "neutral", True)

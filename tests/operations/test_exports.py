@@ -34,6 +34,8 @@ EXPECTED = {  # some columns of one of the rows; a picture's are named with the 
     "document": {**DEAL, "sentence": SINGLE["done"]},
     "conflicts": {"subject": "Ada", "relation": "meet", "stated": 1, "denied": 1},
     "predictions": {**DEAL, "relation": "buy", "evidence": SINGLE["done"]},
+    "predicted_relation": {**DEAL, "relation": "take over", "evidence": SINGLE["done"], "document": "done"},
+    "relation_graph": {"a.name": "Quillon Corp", "p.evidence": SINGLE["done"]},
     "entailments": {"hypothesis": "buy", "reversed": False},
     "premises": {"premise": "buy", "reversed": False},
     "entailment_graph": {"r.text": "acquire", "other.text": "buy"},
@@ -53,7 +55,9 @@ def full(built, tmp_path_factory):
     built.ingest_knowledge(write_records(folder / "knowledge.jsonl", [DOG]))
     (folder / "a.txt").write_text("DOG DAYS\n\nWray Inc hired Ana Lind in Oslo in 1985.")
     built.ingest_text(folder / "a.txt")
+    run = built.predict(relation="take over", match="RETURN 'Quillon Corp', 'Marlow Foods Inc'")
     yield built
+    built.query("MATCH (r:Run {id: $id}) SET r.current = null", {"id": run.id}, write=True)
     built.remove(folder / "triples.jsonl", folder / "a.txt")
     built.remove_knowledge(folder / "knowledge.jsonl")
     built.build(built.news, preset="cpu")
