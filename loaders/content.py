@@ -10,6 +10,8 @@ from kgplatform.corpus.records import HEADING, ROW, Block, Cell, Setting
 
 _PROSE = re.compile(r"(\S+ ){2,}\S*[^\W_][.!?][\"'”’)]*$|(\S+ ){25}")
 _FIGURE = re.compile(r"[\W\d]*\d[\W\d]*")
+_NOTE = re.compile(r"[\[(]?(\d{1,3}|[a-z]|[*†‡§]+)([,–-] ?\d{1,3})*[\])]?|\[.*\]|TM|[®™]")
+_RAISED = re.compile(r"(\d|\b[a-z]{1,2}|\b[A-Z])$")  # what a power follows: 10, km, x
 _YEAR = re.compile(r"(1[89]|20)\d\d")
 
 
@@ -47,3 +49,10 @@ def table_blocks(rows: Sequence[Sequence[str]], setting: Setting = Setting()) ->
 
 def _may_name_a_column(cell: str) -> bool:
     return not _FIGURE.fullmatch(cell) or bool(_YEAR.fullmatch(cell))
+
+
+def raised(text: str, before: str) -> str:
+    """A superscript as plain text: nothing for a note's mark, `^6` for a power, and "th" as it is."""
+    if re.fullmatch(r"[-−–]?\d+", mark := text.strip()) and _RAISED.search(before) and not re.search(r"\d{4}$", before):
+        return f"^{text}"
+    return "" if _NOTE.fullmatch(mark) else text

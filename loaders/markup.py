@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from kgplatform.corpus.records import HEADING, Block, Setting
-from kgplatform.loaders.content import Content, table_blocks
+from kgplatform.loaders.content import Content, raised, table_blocks
 
 _FURNITURE = frozenset("script style noscript template nav footer aside select pre svg iframe button".split())
 _UNREAD = frozenset("del s strike rt".split())
@@ -17,8 +17,6 @@ _UNSEEN = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden|line-through|f
 _STYLE_RULE = re.compile(r"(?<![^{}])([^{}]*+)\{([^{}]*+)\}")
 _CONDITIONAL = re.compile(r"@media[^{]*\{(?:[^{}]*\{[^{}]*\})*\s*\}|/\*.*?\*/", re.DOTALL)
 _SIMPLE_SELECTOR = re.compile(r"[a-z]*[.#][A-Za-z_][\w-]*", re.ASCII)
-_NOTE = re.compile(r"[\[(]?(\d{1,3}|[a-z]|[*†‡§]+)([,–-] ?\d{1,3})*[\])]?|\[.*\]|TM|[®™]")
-_RAISED = re.compile(r"(\d|\b[a-z]{1,2}|\b[A-Z])$")  # what a power follows: 10, km, x
 _MARKED_UP = re.compile(r"</(?:p|div|span|a|b|i|em|strong|li|td|h\d|del|s|sup|u|font)>|<br ?/?>|<p>", re.I)
 
 
@@ -73,13 +71,13 @@ def _blocks(root: Any, tables: bool = True) -> Iterator[Block]:
             stack += node.css("caption")[:1]
             yield from table_blocks(rows)
         else:
-            words += " " if tag == "br" else "^" * (tag == "sup" and node.text().isdigit())
+            words += " " if tag == "br" else "^" * (tag == "sup" and raised(node.text(), "0").startswith("^"))
             stack += [*[None] * (tag in _BLOCKS), *reversed(list(node.iter(include_text=True)))]
 
 
 def _is_unread(node: Any, before: list[str]) -> bool:
-    if node.tag == "sup" and _NOTE.fullmatch(mark := node.text().strip()):
-        return not (mark.isdigit() and before and _RAISED.search(before[-1]) and not re.search(r"\d{4}$", before[-1]))
+    if node.tag == "sup" and not raised(node.text(), "".join(before[-1:])):
+        return True
     return node.tag in _UNREAD or bool(_UNSEEN.search(node.attributes.get("style") or ""))
 
 

@@ -5,10 +5,11 @@ import io
 import zipfile
 from collections.abc import Iterator
 from contextlib import closing
+from itertools import groupby
 from typing import Any
 
 from kgplatform.corpus.records import HEADING, Block, Setting
-from kgplatform.loaders.content import Content, UnreadableError, table_blocks
+from kgplatform.loaders.content import Content, UnreadableError, raised, table_blocks
 from kgplatform.loaders.files import Source
 
 MAX_BYTES = 500_000_000
@@ -44,27 +45,28 @@ def pdf_content(source: Source) -> Content:
     """One block, with a form feed between pages."""
     import pypdfium2
 
-    pages = []
+    pages, scans = [], []
     try:
         with closing(pypdfium2.PdfDocument(packed(source))) as document:
             title = document.get_metadata_value("Title").strip()
             for page in document:
                 text = page.get_textpage().get_text_range().replace("\r\n", "\n").replace("\x00", "")
                 pages.append(text.replace("\ufffe", "-\n").replace("\x02", "-\n"))  # PDFium's marks for a hyphenation
-                if sum(map(str.isalpha, text)) < _LETTERS_A_PAGE and any(page.get_objects()):
-                    pages[-1] += "\x00"
+                if sum(map(str.isalpha, text)) < _LETTERS_A_PAGE and any(
+                    page.get_objects([pypdfium2.raw.FPDF_PAGEOBJ_IMAGE])
+                ):
+                    scans.append(len(pages))
                 page.close()
     except pypdfium2.PdfiumError as error:
         locked = "password" in str(error).lower() or "security" in str(error).lower()
         raise UnreadableError(
             "a PDF locked with a password; save a copy without" if locked else "a damaged PDF"
         ) from None
-    scans = [number for number, page in enumerate(pages, 1) if page.endswith("\x00")]
-    if scans and not any(page.strip() and not page.endswith("\x00") for page in pages):
+    if scans and not any(page.strip() and number not in scans for number, page in enumerate(pages, 1)):
         raise UnreadableError("a scanned PDF, which has pictures and no text; run OCR on it first")
     for number in scans:
         source.skipped.add("a page with pictures and no text, as a scan has", f"{source.name} page {number}")
-    return Content([Block("\f".join(pages).replace("\x00", "") + "\f")], title or None)
+    return Content([Block("\f".join(pages) + "\f")], title or None)
 
 
 def word_content(source: Source) -> Content:
@@ -111,13 +113,15 @@ class _WordText:
 def _paragraph(paragraph: Any) -> str:
     from docx.text.run import Run
 
-    words = []
+    runs, text = [], ""
     for element in paragraph.iter(f"{_WORD}r"):
         if next(element.iterancestors(f"{_WORD}p", f"{_WORD}del", f"{_WORD}moveFrom")) is paragraph:
             font = Run(element, paragraph).font
-            note = font.superscript and not element.text.strip().isalpha()
-            words += [] if font.hidden or font.strike or font.double_strike or note else [element.text]
-    return "".join(words)
+            runs += [] if font.hidden or font.strike or font.double_strike else [(bool(font.superscript), element.text)]
+    for above, some in groupby(runs, lambda run: run[0]):  # Word cuts runs anywhere
+        words = "".join(run[1] for run in some)
+        text += raised(words, text[-20:]) if above else words
+    return text
 
 
 def sheets(source: Source) -> Iterator[tuple[str, list[list[Any]]]]:

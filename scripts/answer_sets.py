@@ -18,7 +18,7 @@ from kgplatform.runtime.ids import content_id
 from kgplatform.runtime.settings import CAREFUL_NLI, DEFAULT_NLI
 
 CLOSED = ("claims", "statements", "triples")  # the sets whose answer is yes, no or nothing
-ARTICLES = 2_000  # of AllSides, in the home that has trained models
+ARTICLES = 1_000  # of AllSides, in the home that has trained models
 
 
 class Set(NamedTuple):

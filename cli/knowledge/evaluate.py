@@ -73,7 +73,7 @@ def _tables(found: NliReport) -> Iterator[_Part]:
         title = "Accuracy by the portion of positive knowledge (Table 5)"
         shares = [float(row.model.rstrip("%")) for row in portions]
         lines = {name: (shares, [row.accuracy[name] for row in portions]) for name in portions[0].accuracy}
-        yield from (_accuracy(title, portions), Plot(title, "% of the positives", "accuracy", lines))
+        yield from (_accuracy(title, portions), Plot(title, "positives, % of all rows", "accuracy", lines))
     if unseen:
         yield _changes("Change with relations unseen in training (Table 7)", unseen)
 

@@ -68,7 +68,7 @@ def nli_experiments(
             return []
 
     setups = [row for setup in PAPER_SETUPS for row in tried(setup, setup=setup)]
-    portions = [row for share in PORTIONS for row in tried(f"{share:.0%}", positives=share)]
+    portions = [row for share in PORTIONS for row in tried(f"{share:.0%}", **_portion(share))]
     unseen = [
         *tried("constrained", relations=",".join(SEEN), only=SEEN),
         *tried("unconstrained", relations=",".join(SEEN)),
@@ -108,6 +108,11 @@ class _Bench:
         model = Reasoner.load(Lesson(self._context, settings, self.training, embeddings).fit(self._runs)).model
         with self._context.progress.step("Classifying"):
             return np.asarray(model.probabilities(list(map(as_written, _given(self.dev, settings, only)))).argmax(1))
+
+
+def _portion(share: float) -> dict[str, Any]:
+    """As in the paper, whose rows for 50%, 78% and 100% are those of PCW&Bal, PCW and PC."""
+    return {"setup": "PCW", "positives": share} if share < 1 else {"setup": "PC"}
 
 
 def _given(data: NliData, settings: NliSettings, only: tuple[str, ...] = ()) -> list[Found]:

@@ -32,7 +32,7 @@ class KnowledgeChoice(Checked):
     }
 
     setup: str = "all"  # P is PPDB, C is ConceptNet, W is WordNet's negatives; &Bal thins the positives to half of all
-    positives: float = 1.0  # the share of the positive pairs to train on
+    positives: float = 1.0  # the greatest share of all rows that the positives may have
     relations: str = ""  # the only relations to train on, with commas between
     limit: int = 0  # the most NLI pairs to train on; 0 is all
     seed: int = 0
@@ -52,9 +52,8 @@ class KnowledgeChoice(Checked):
         named = {relation_named(name)[0] for name in self.relations.split(",") if name.strip()}
         facts = {fact for fact in facts if self.admits(fact) and (not named or fact.relation in named)}
         positives = [fact for fact in facts if fact.polarity == POS]
-        keep = round(len(positives) * self.positives)
-        if self.setup.endswith("&Bal"):
-            keep = min(keep, len(facts) - len(positives))
+        share = min(self.positives, 0.5 if self.setup.endswith("&Bal") else 1)
+        keep = round((len(facts) - len(positives)) * share / (1 - share)) if share < 1 else len(positives)
         if keep < len(positives):
             facts -= set(sorted(positives, key=lambda fact: content_id(self.seed, *fact))[keep:])
         return facts

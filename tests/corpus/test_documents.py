@@ -150,3 +150,17 @@ def test_html_loses_what_is_hidden_struck_or_a_note(tmp_path):
     assert [block.text for block in document.blocks] == ["Tarn has 5 km^2.", "Firm: Vane", "It sold the mill."]
     [document], _ = read(tmp_path / "a.csv", "text\n<p>R&amp;K left.</p><p>Two.</p>\n")
     assert [block.text for block in document.blocks] == ["R&K left.", "Two."]
+
+
+def test_a_power_is_kept_a_note_is_dropped_and_a_short_page_is_no_scan(platform, tmp_path):
+    pieces = ["Tarn Ltd counted 10", "6", " cells and 10", "-3", " grams on the 4", "th", " day.", "12"]
+    paragraph = (document := docx.Document()).add_paragraph()
+    for i, piece in enumerate(pieces):
+        paragraph.add_run(piece).font.superscript = bool(i % 2)
+    document.save(tmp_path / "a.docx")
+    html = "".join(f"<sup>{piece}</sup>" if i % 2 else piece for i, piece in enumerate(pieces))
+    (tmp_path / "a.html").write_text(f"<p>{html}</p>")
+    write_pdf(tmp_path / "a.pdf", ["Ana met Bo."])
+    assert platform.ingest_text(tmp_path).skipped.total() == 0
+    whole = "Tarn Ltd counted 10^6 cells and 10^-3 grams on the 4th day."
+    assert sorted(text for text, _, _ in passages(platform)) == ["Ana met Bo.", whole, whole]

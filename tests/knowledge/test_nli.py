@@ -109,6 +109,7 @@ def test_setups_choose_and_thin_the_knowledge():
         setup: len(KnowledgeChoice(setup).for_training(facts)) for setup in ("all", "PC", "PC&Bal", "PCW", "PCW&Bal")
     }
     assert sizes == {"all": 11, "PC": 9, "PC&Bal": 2, "PCW": 10, "PCW&Bal": 4}
+    assert [len(KnowledgeChoice("PCW", share).for_training(facts)) for share in (0, 0.5, 0.75, 1)] == [2, 4, 8, 10]
     assert KnowledgeChoice("PC", 0.25).for_training(facts) < KnowledgeChoice("PC", 0.5).for_training(facts)
     assert len(KnowledgeChoice(relations="antonym, hypernym").for_training(facts)) == 3
 
