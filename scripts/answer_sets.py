@@ -14,6 +14,7 @@ from kgplatform.answers.marking import UNMARKED, WRONG, mark, words
 from kgplatform.answers.records import Gold
 from kgplatform.language.phrases import content_words, normal_form
 from kgplatform.language.statements import statement
+from kgplatform.models.entailment.wording import one_way
 from kgplatform.runtime.ids import content_id
 from kgplatform.runtime.settings import CAREFUL_NLI, DEFAULT_NLI
 
@@ -105,13 +106,18 @@ def closed(labelled, lexicon, careful):
     return labelled._replace(questions=golds, home="wikipedia", nli=CAREFUL_NLI if careful else DEFAULT_NLI)
 
 
-def idle(labelled):
-    """A document's subjects with relations that it has no question of, as `predict --relation` asks them."""
+def idle(labelled, lexicon):
+    """As `predict --relation` asks: entities with a relation that is not theirs, and answers with their question's."""
     draw, asked = random.Random(0), {(gold.document, *gold.triple[:2]) for gold in labelled.questions}
     golds, relations = [], sorted({gold.triple[1] for gold in labelled.questions})
     for gold in draw.sample([gold for gold in labelled.questions if gold.triple[2] == "?"], 300):
         subject, relation = draw.choice([gold.triple[0], *(one[0] for one in gold.answers)]), draw.choice(relations)
         if (gold.document, subject, relation) not in asked and not subject[0].isdigit():
+            golds.append(Gold(None, (subject, relation, "?"), gold.document, [], []))
+    for gold in draw.sample([gold for gold in labelled.questions if gold.answers and gold.triple[2] == "?"], 350):
+        subject, relation = gold.answers[0][0], gold.triple[1]
+        named = subject[0].isupper() and not any(map(str.isdigit, subject)) and subject.lower() not in lexicon.homelands
+        if named and one_way(normal_form(relation, lexicon)[0]) and (gold.document, subject, relation) not in asked:
             golds.append(Gold(None, (subject, relation, "?"), gold.document, [], []))
     return labelled._replace(questions=golds, home="wikipedia")
 
@@ -167,7 +173,7 @@ def sets(data, folder, lexicon):
         "news": everyday(data / "news" / "wikinews.jsonl.gz"),
         "carb": open_domain(data / "carb" / "dev_gold.tsv", folder),
         "claims": claims(data / "questions" / "claims"),
-        "idle": idle(wikipedia),
+        "idle": idle(wikipedia, lexicon),
         "statements": closed(wikipedia, lexicon, True),
         "triples": closed(wikipedia, lexicon, False),
         "big": Set(

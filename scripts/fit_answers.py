@@ -36,7 +36,12 @@ from kgplatform.runtime.ids import content_id
 from kgplatform.runtime.streams import batches
 
 UNITS, NETWORKS, FOLDS = 16, 4, 4
-WEIGHTS = {"news": 6.0, "carb": 1.5, "web": 1.5}  # of a set's candidates: the others have twenty relations between them
+WEIGHTS = {
+    "news": 6.0,
+    "carb": 1.5,
+    "web": 1.5,
+    "idle": 2.0,
+}  # of a set's candidates: the others have twenty relations between them
 JUDGED_OF_RIGHT = 0.96  # the share of the right answers that the first score must let through
 PRECISION = {"threshold": 0.75, "link": 0.85}
 MOST_UNCOVERED = 0.08  # the share of the claims that the corpus does not cover that may get a verdict
@@ -156,7 +161,8 @@ def examples(cases, chosen):
         for candidate in case.inquiry.candidates:
             marked = label(case.set, case.gold, candidate.answer, candidate.passage.document, chosen[case.set].texts)
             if case.set in CLOSED and not any(settles(case, p, chosen) for p in (candidate.passage, *candidate.beside)):
-                marked = [WRONG]  # a right verdict from a sentence that does not show it
+                # A right verdict from a sentence that may not show it. A claim's listed evidence is not all there is.
+                marked = [UNMARKED if case.set == "claims" and marked[0] >= 0 else WRONG]
             if marked != [UNMARKED] and not candidate.marker:
                 for features, weight in views(candidate):
                     yield features, marked[0] >= 0, weight * WEIGHTS.get(case.set, 1), case.fold
@@ -211,7 +217,7 @@ def marks(cases, chosen, least, lexicon):
 
 def thresholds(found, chosen, lexicon):
     grid = np.arange(0.2, 0.96, 0.025).round(3).tolist()
-    open_ = [case for name in ("wikipedia", "web", "news") for case in found[name]]
+    open_ = [case for name in ("wikipedia", "web", "news", "idle") for case in found[name]]
     totals = {least: marks(open_, chosen, least, lexicon) for least in grid}
     precise = {
         name: [least for least in grid if totals[least].precision >= wanted] or grid[-1:]

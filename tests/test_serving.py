@@ -76,7 +76,7 @@ def test_eight_clients_get_right_answers_while_an_ingest_runs(client, server, tm
         ("/ask", QUESTION, "answer", "Priya Raman"),
         ("/ask", {"subject": "?", "relation": "recall", "object": "zorvatin", "limit": 0}, "answer", "Pellam Pharma"),
         ("/search", {"text": "breakwater"}, "document", "storm"),
-        ("/query", {"name": "facts", "parameters": {"entity": "Tomas Brill"}}, "subject", "Ines Heron"),
+        ("/query", {"name": "facts", "parameters": {"entity": "zorvatin"}}, "subject", "Pellam Pharma"),
     ]
 
     def keep_asking(path, body, column, right):

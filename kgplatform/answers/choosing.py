@@ -5,7 +5,7 @@ from itertools import groupby
 
 from kgplatform.answers.inquiry import Inquiry
 from kgplatform.answers.records import STATED
-from kgplatform.models.answers.windows import Spelled, Window, references, spelled
+from kgplatform.models.answers.windows import Edit, Spelled, Window, references, spelled
 
 SURELY_READ = 0.7  # of likeness: the sentence has the question's words, or their near kin
 _BUDGET, _WINDOW = 900, 1_300  # characters
@@ -28,8 +28,14 @@ def choose(inquiry: Inquiry, weights: Mapping[str, float]) -> None:
             left -= len(passage.text)
             texts.add(passage.text)
             edits = [*references(passage, inquiry.framed.entities), *prospect.edits]
+            edits += [Edit(len(passage.text), len(passage.text), ".")] * passage.text[-1:].isalnum()
             inquiry.sentences[passage.id] = prospect, spelled(passage, edits)
-    chosen = [sentence for _, sentence in inquiry.sentences.values()]
+    chosen = []
+    for prospect, sentence in inquiry.sentences.values():
+        if prospect.known and max(prospect.features["likeness"], prospect.features["fact"]) >= SURELY_READ:
+            inquiry.windows.append(Window([sentence]))  # in one window, a reader's answers would compete
+        else:
+            chosen.append(sentence)
     chosen.sort(key=lambda sentence: (sentence.passage.document, sentence.passage.position))
     for _, sentences in groupby(chosen, lambda s: (s.passage.document, s.passage.position < 0 and s.passage.id)):
         run: list[Spelled] = []

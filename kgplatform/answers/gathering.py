@@ -52,6 +52,7 @@ def _add_spans(inquiry: Inquiry, window: Window, reading: Reading | None, lexico
         for candidate in [*leads, *found]:
             if reading and candidate.span:
                 candidate.features |= reading.features(i, candidate.span)
+                candidate.features["reader:alone"] = len(window.sentences) == 1
         inquiry.candidates += found
 
 
@@ -110,7 +111,11 @@ def _compare(read: list[Candidate]) -> None:
         values = np.array([candidate.features[f"reader:{name}"] for candidate in read])
         for candidate, gap in zip(read, c.gaps(values).tolist(), strict=True):
             candidate.features[f"reader:{name} gap"] = gap
+    own: dict[int, float] = {}
+    for candidate in sorted(read, key=lambda candidate: candidate.features["reader:within"]):
+        own[candidate.passage.id] = candidate.features["reader:within"]
     for candidate in read:
+        candidate.features["reader:sentence gap"] = candidate.features["reader:within"] - own[candidate.passage.id]
         candidate.features["reader:best"] = best.features["reader:exact"]
         candidate.features["reader:best's type"] = float(candidate.type == best.type)
         candidate.features["reader:best's sentence"] = float(candidate.passage.id == best.passage.id)

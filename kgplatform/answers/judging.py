@@ -8,7 +8,7 @@ from kgplatform.answers.choosing import SURELY_READ
 from kgplatform.answers.inquiry import Inquiry
 from kgplatform.answers.records import NO, STAKE, STATED
 from kgplatform.language.lexicon import Lexicon
-from kgplatform.language.names import Span
+from kgplatform.language.names import UNTYPED, Span
 from kgplatform.language.questions import AMOUNT, GAP, Frame
 from kgplatform.language.relation import ASSERTED, NEGATED, Relation, parse_relation
 from kgplatform.models.answers.candidates import Candidate, overlap
@@ -16,6 +16,7 @@ from kgplatform.models.answers.gate import Gate, Link
 from kgplatform.models.answers.likeness import Likeness
 from kgplatform.models.answers.reader import Reader
 from kgplatform.models.answers.scorer import Scorer
+from kgplatform.models.entailment.wording import one_way
 
 _JUDGED = 4
 _PREFIX = re.compile(r"^(?:.*-|re|co|un|de|pre|out|over)")
@@ -50,11 +51,22 @@ class Linker:
             negative = found.standing == NEGATED or "deny" in found.marker
             if denies and (candidate.marker == STAKE or negative):
                 candidate.marker = ""
+            if denies and (negative or candidate.ended) and self._asked(inquiry).standing != NEGATED:
+                candidate.features["claim:no"] = 0.0  # a denial in so many words is as sure as an assertion
             twin = negative and candidate.marker and not frame.is_open  # the sentence's "no" speaks for it
             if twin or (link and self._is_obscure(link, inquiry, candidate)):
                 del candidate.features["way:"]
         candidate.statement = self._statement(frame, candidate, inquiry)
         return _premise(inquiry, candidate), candidate.statement
+
+    def turned(self, inquiry: Inquiry, candidate: Candidate) -> str | None:
+        """The statement with its two names exchanged, if they are of one type and it cannot hold both ways."""
+        frame, entities = inquiry.framed.frame, inquiry.framed.entities
+        types = {named.type for named in candidate.passage.names if named.entity in entities}
+        alike = "named" in candidate.features and (candidate.type in types or UNTYPED in (*types, candidate.type))
+        if not (alike and frame.relation and frame.object and one_way(frame.relations(self._lexicon)[0].text)):
+            return None
+        return self._statement(frame._replace(subject=frame.object, object=frame.subject), candidate, inquiry)
 
     def _is_obscure(self, link: Link, inquiry: Inquiry, candidate: Candidate) -> bool:
         """Models take a verb that they do not know for whichever is asked."""

@@ -3,7 +3,7 @@
 Each step takes all the questions, so that a model runs once for a batch.
 """
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 
 from kgplatform.answers.choosing import choose
 from kgplatform.answers.gathering import gather
@@ -24,6 +24,8 @@ from kgplatform.models.pretrained import held
 from kgplatform.runtime.context import Context
 from kgplatform.runtime.progress import Progress
 from kgplatform.runtime.settings import CAREFUL_NLI, DEFAULT_PIPELINE, DEFAULT_READER
+
+_LIKELY = -1.0  # log odds
 
 
 class Pipeline:
@@ -66,14 +68,27 @@ class Pipeline:
             chosen = promising(inquiry, self._scorer, self._lexicon)
             linked = {candidate: self._linker.pair(inquiry, candidate) for candidate in chosen}
             pairs.append({candidate: pair for candidate, pair in linked.items() if "way:" in candidate.features})
-        distinct = list({pair: None for some in pairs for pair in some.values() if "nli" not in self._without})
-        odds = dict(zip(distinct, self._judge.odds(distinct, "Checking answers").tolist(), strict=True))
+        odds = self._odds(pair for some in pairs for pair in some.values())
+        turned = {
+            candidate: (some[candidate][0], statement)
+            for inquiry, some in zip(inquiries, pairs, strict=True)
+            for candidate in some
+            if odds and odds[some[candidate]][0] > _LIKELY and (statement := self._linker.turned(inquiry, candidate))
+        }
+        odds |= self._odds(turned.values())  # NLI models are lax about who does what to whom
         for some in pairs:
             sides = {c: odds[pair][:: -1 if "claim:no" in c.features else 1] for c, pair in some.items() if odds}
             for candidate, (for_, against) in sides.items():
                 candidate.features |= nli_features(for_, against, max(side[0] for side in sides.values()))
                 candidate.features["nli:careful"] = self._judge.name == CAREFUL_NLI and "claim:" in candidate.features
+                if candidate in turned:
+                    other = odds[turned[candidate]][0]
+                    candidate.features |= {"nli:turned": 1, "nli:lead": for_ - other, "nli:trails": other > for_}
             self._scorer.score(list(some))
+
+    def _odds(self, pairs: Iterable[tuple[str, str]]) -> dict[tuple[str, str], list[float]]:
+        distinct = list(dict.fromkeys(pairs)) * ("nli" not in self._without)
+        return dict(zip(distinct, self._judge.odds(distinct, "Checking answers").tolist(), strict=True))
 
 
 def _likeness(reader: str, lexicon: Lexicon) -> Likeness:

@@ -6,6 +6,7 @@ from kgplatform.answers.inquiry import Inquiry
 from kgplatform.answers.records import NO, STATED
 from kgplatform.language.lexicon import Lexicon
 from kgplatform.language.names import NAME, name_key
+from kgplatform.language.phrases import content_words
 from kgplatform.language.statements import statement
 from kgplatform.models.answers.candidates import Candidate, overlap
 from kgplatform.store.corrections import Rejection
@@ -29,9 +30,17 @@ def leave_out(inquiry: Inquiry, rejections: Sequence[Rejection], lexicon: Lexico
         pair = statement(fact.subject, fact.relation, fact.object, lexicon), said
         return bool(entails and "way:" in found.features and max(entails([pair, pair[::-1]])) > 0.5)
 
+    def tells_more(found: Candidate, fact: Rejection) -> bool:
+        """Such as when or where it happened."""
+        verbs = {lexicon.verb_lemma(word) for word in content_words(frame.words)}
+        same = found.passage.id in fact.sentences and verbs.issuperset(content_words(fact.relation) or [""])
+        return same and found.type in ("time", "location", "finance") and found.kind != STATED
+
     def stays(found: Candidate) -> bool:
         denies = found.answer == NO and not frame.is_open
-        return denies or not any(_links(inquiry, found, fact) and repeats(found, fact) for fact in rejections)
+        return denies or not any(
+            (_links(inquiry, found, fact) and repeats(found, fact)) or tells_more(found, fact) for fact in rejections
+        )
 
     inquiry.candidates, inquiry.settled = ([*filter(stays, some)] for some in (inquiry.candidates, inquiry.settled))
 

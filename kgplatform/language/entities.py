@@ -105,6 +105,11 @@ class Resolver:
             row for key, group in self._groups(counts).items() for row in self._entities((key,), "", group).items()
         )
 
+    def provisional_id(self, spelling: Spelling) -> int:
+        return entity_id(
+            f"given:{spelling.text}" if spelling.text in self.splits else self.key(spelling.text, spelling.kind)
+        )
+
     def expands(self, short: str, full: str) -> str | None:
         """The key of a name that a document shortens to one word, if that word may stand for it elsewhere too."""
         key = self.key(full, NAME)

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from kgplatform.corpus.records import Part, Sentence
-from kgplatform.language.entities import Entity, Resolver, Spelling, entity_id
+from kgplatform.language.entities import Entity, Resolver, Spelling
 from kgplatform.language.names import RANGE_INDEX_BYTES, is_longer
 from kgplatform.runtime.ids import content_id, sentence_id, wording_id
 from kgplatform.runtime.progress import Advance
@@ -152,7 +152,7 @@ def _provisional_entities(
     transaction: Statements, counts: Counter[Spelling], resolver: Resolver
 ) -> dict[Spelling, Entity]:
     """Hang each spelling on the entity of its key, and mark the entities that this may have changed."""
-    ids = {spelling: entity_id(resolver.key(spelling.text, spelling.kind)) for spelling in counts}
+    ids = {spelling: resolver.provisional_id(spelling) for spelling in counts}
     rows = transaction.value("entities.by_id", ids=list(set(ids.values())))
     stored = {id_: Entity(id_, name, type_, ()) for id_, name, type_ in rows}
     found = resolver.provisional({spelling: counts[spelling] for spelling in counts if ids[spelling] not in stored})
