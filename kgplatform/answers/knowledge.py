@@ -10,12 +10,14 @@ from collections.abc import Iterator, Sequence
 from kgplatform.answers.framing import KIND, Framed
 from kgplatform.answers.records import Passage
 from kgplatform.knowledge.lookup import links_in
+from kgplatform.knowledge.parsing import trees_of
 from kgplatform.knowledge.records import EQUAL, LOGIC, NARROWER, USER, Fact, concept
 from kgplatform.language.names import Span
 from kgplatform.language.phrases import FUNCTION_WORDS
 from kgplatform.models.answers.likeness import Likeness
 from kgplatform.models.answers.windows import Edit
-from kgplatform.models.knowledge.monotonicity import DOWN, UP, direction
+from kgplatform.models.knowledge.monotonicity import direction
+from kgplatform.models.knowledge.operators import DOWN, UP
 from kgplatform.models.knowledge.taxonomy import USUAL
 from kgplatform.models.knowledge.terms import Bridge, Found, Spotter
 from kgplatform.runtime.context import Context
@@ -74,9 +76,9 @@ class Knower:
             if own in found.hypothesis.terms or other in text.terms or not self._is_sure(bridge, kinds):
                 continue
             for words in set(text.terms[own]) - done:
-                way, (start, end) = direction(text.words, words[0], self._lexicon), text.characters(words)
+                start, end = text.characters(words)
                 same = LOGIC[bridge.fact.relation] == EQUAL
-                if same or way == (UP if bridge.forward else DOWN):
+                if same or direction(trees_of(self._context), text.text, start) == (UP if bridge.forward else DOWN):
                     done.add(words)
                     row, written = (_row(bridge.fact),), text.text[start:end]
                     if same or not bridge.forward or self._is_verb(written, own, other):

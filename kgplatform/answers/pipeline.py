@@ -12,8 +12,8 @@ from kgplatform.answers.judging import Linker, promising
 from kgplatform.answers.knowledge import Knower
 from kgplatform.answers.retrieval import Retriever
 from kgplatform.entailment.judges import judge
+from kgplatform.knowledge.parsing import trees_of
 from kgplatform.language.lexicon import Lexicon
-from kgplatform.loaders.resources import spacy_pipeline
 from kgplatform.loaders.thesaurus import load_thesaurus
 from kgplatform.models.answers.candidates import Reading
 from kgplatform.models.answers.gate import Gate
@@ -23,7 +23,7 @@ from kgplatform.models.answers.scorer import Scorer, nli_features
 from kgplatform.models.pretrained import held
 from kgplatform.runtime.context import Context
 from kgplatform.runtime.progress import Progress
-from kgplatform.runtime.settings import CAREFUL_NLI, DEFAULT_PIPELINE, DEFAULT_READER
+from kgplatform.runtime.settings import CAREFUL_NLI, DEFAULT_READER
 
 _LIKELY = -1.0  # log odds
 
@@ -33,7 +33,7 @@ class Pipeline:
         self._lexicon, self._scorer, self._without = context.lexicon, scorer, without
         self._reader, self._judge = held(Reader, DEFAULT_READER), judge(context, nli)
         self.likeness = held(_likeness, DEFAULT_READER, context.lexicon)
-        self.gate = held(Gate, spacy_pipeline(DEFAULT_PIPELINE, context.progress), context.lexicon)
+        self.gate = Gate(trees_of(context))
         knower = None if "knowledge" in without else Knower(context, self.likeness)
         self._retriever = Retriever(context, self.likeness, knower)
         self._linker = Linker(self.gate, self._reader, self.likeness, context.lexicon)

@@ -2,20 +2,19 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from functools import cache, partial
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
 from kgplatform.knowledge.lookup import KnowledgeRow, rows_of
 from kgplatform.knowledge.metrics import Moved, NliScores, moves, scores
-from kgplatform.knowledge.nli import UNTRAINED, reasoner_of
+from kgplatform.knowledge.nli import language_of, reasoner_of
 from kgplatform.knowledge.nli_data import NliData, NliFiles, checkpoint_answers, read_data
 from kgplatform.knowledge.records import LABELS
-from kgplatform.models.knowledge.terms import Bridge, Spotter
+from kgplatform.models.knowledge.terms import Bridge
 from kgplatform.runtime.arrays import Array
 from kgplatform.runtime.context import Context
-from kgplatform.runtime.progress import warn
 from kgplatform.runtime.reading import READING, Place, Reading, Skipped
 from kgplatform.runtime.settings import DEFAULT_NLI
 from kgplatform.store.runs import current_run
@@ -66,21 +65,14 @@ def evaluate_nli(
     run = current_run(context.store, "nli")
     data = read_data(context, NliFiles(paths, labels, reading), run.settings["checkpoint"] if run else DEFAULT_NLI)
     notes = ["Tables 2, 5 and 7 compare models that are trained for them: add --train FILE."]
-    used: list[list[Bridge]] = [[] for _ in data.found]
-    if run:
-        reasoner = reasoner_of(context, run)
-        checkpoint, tuned = reasoner.model.checkpoint, reasoner.model.settings.fine_tune
-        plain = checkpoint.probabilities if tuned else partial(checkpoint_answers, context, checkpoint)
-        with context.progress.step("Classifying with knowledge"):
-            classified = reasoner.classify(data.found, cache(lambda: Spotter(context.lexicon)), plain)
-            before = (plain(data.pairs) if classified.plain is None else classified.plain).argmax(1)
-        after, used = classified.probabilities.argmax(1), classified.used
-    else:
-        before = after = checkpoint_answers(context, DEFAULT_NLI, data.pairs).argmax(1)
-        notes.insert(0, UNTRAINED.format(DEFAULT_NLI))
-        warn(notes[0])
-    rows = [scores(WITHOUT, data.labels, before[None])]
-    rows += [scores(WITH, data.labels, after[None], (WITHOUT, before[None]))] if run else []
+    reasoner = reasoner_of(context, run)
+    checkpoint, tuned = reasoner.checkpoint, reasoner.model and reasoner.model.settings.fine_tune
+    plain = checkpoint.probabilities if tuned else partial(checkpoint_answers, context, checkpoint)
+    with context.progress.step("Classifying with knowledge"):
+        classified = reasoner.classify(data.found, language_of(context), plain)
+        before = (plain(data.pairs) if classified.plain is None else classified.plain).argmax(1)
+    after, used = classified.probabilities.argmax(1), classified.used
+    rows = [scores(WITHOUT, data.labels, before[None]), scores(WITH, data.labels, after[None], (WITHOUT, before[None]))]
     links = [item.links for item in data.found]
     effect = effect_of(data, (WITHOUT, before), (WITH, after), links, used)
     return NliReport(len(data.found), data.skipped, rows, effect, notes)

@@ -106,6 +106,7 @@ class _Bench:
             wanted = embedding_settings("paper", settings)
             embeddings = Embedding(self._context, wanted, self.training.found).fit(self._runs).name
         model = Reasoner.load(Lesson(self._context, settings, self.training, embeddings).fit(self._runs)).model
+        assert model
         with self._context.progress.step("Classifying"):
             return np.asarray(model.probabilities(list(map(as_written, _given(self.dev, settings, only)))).argmax(1))
 

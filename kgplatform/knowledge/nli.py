@@ -2,14 +2,15 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, partial
 
 from kgplatform.knowledge.lookup import KnowledgeRow, found_in, rows_of
+from kgplatform.knowledge.parsing import trees_of
 from kgplatform.knowledge.records import LABELS
 from kgplatform.models.classifier import fit, too_long
 from kgplatform.models.knowledge.checkpoint import Checkpoint
-from kgplatform.models.knowledge.reasoner import Classified, Reasoner
-from kgplatform.models.knowledge.terms import Bridge, Found, Spotter
+from kgplatform.models.knowledge.reasoner import Classified, Language, Reasoner
+from kgplatform.models.knowledge.terms import Found, Spotter
 from kgplatform.models.pretrained import held
 from kgplatform.runtime.context import Context
 from kgplatform.runtime.errors import InputError
@@ -19,7 +20,6 @@ from kgplatform.runtime.streams import batches
 from kgplatform.runtime.tabular import Tabular, streamed
 from kgplatform.store.runs import Run, current_run
 
-UNTRAINED = "No NLI model is trained, so the checkpoint {} answers alone. `kgp train nli` makes it use knowledge."
 _SHARD = 1_000  # pairs between two steps of the bar
 
 
@@ -31,7 +31,7 @@ class Inference(Tabular):
     probabilities: dict[str, float]
     knowledge: list[KnowledgeRow]  # all that was found, with what was used first
     without_knowledge: str | None  # the checkpoint's own label, unless the model reads every link in its one pass
-    model: str  # the run's id, or the name of a checkpoint that answered alone
+    model: str  # the run's id, or with nothing trained the checkpoint's name
     line: int | None = None  # in the table of pairs
     id: str | None = None
     error: str | None = None  # why the row has no label
@@ -47,16 +47,14 @@ def nli(context: Context, premise: str, hypothesis: str, checkpoint: str | None 
 
 @streamed
 def nli_pairs(context: Context, pairs: Data, checkpoint: str | None = None) -> Iterator[Inference]:
-    """Classify pairs, in order. A named checkpoint answers alone, as the default one does until `train_nli`."""
+    """Classify pairs, in order. A named checkpoint answers alone."""
     run = None if checkpoint or not context.has_store else current_run(context.store, "nli")
     base = run.settings["checkpoint"] if run else checkpoint or DEFAULT_NLI
     name = run.id if run else base
-    if not (run or checkpoint):
-        context.progress.warn(UNTRAINED.format(name))
-    spotter = cache(lambda: Spotter(context.lexicon))
+    language = language_of(context)
     for batch in found_in(context, pairs):
         found = [item for _, item in batch]
-        model = reasoner_of(context, run) if run else held(Checkpoint, name)
+        model = Reasoner(held(Checkpoint, name), reliability=0) if checkpoint else reasoner_of(context, run)
         fits = fit(base, [item.pair for item in found])
         given = [pair if whole else pair.refused(too_long(base)) for (pair, _), whole in zip(batch, fits, strict=True)]
         if not fits.all():
@@ -66,22 +64,20 @@ def nli_pairs(context: Context, pairs: Data, checkpoint: str | None = None) -> I
         with context.progress.step("Classifying", len(order), "pairs") as advance:
             for shard in batches(order, _SHARD):
                 some = [found[i] for i in shard]
-                classified = model.classify(some, spotter) if isinstance(model, Reasoner) else _alone(model, some)
-                answers |= zip(shard, _inferences(some, classified, name), strict=True)
+                answers |= zip(shard, _inferences(some, model.classify(some, language), name), strict=True)
                 advance(len(some))
         for i, pair in enumerate(given):
             answer = answers.get(i) or Inference(*pair, None, {}, [], None, name)
             yield replace(answer, line=pair.line, id=pair.id, error=pair.error)
 
 
-def reasoner_of(context: Context, run: Run) -> Reasoner:
+def reasoner_of(context: Context, run: Run | None) -> Reasoner:
     """A run's folder never changes once it is complete."""
-    return held(Reasoner.load, context.home.folder("runs") / run.id)
+    return held(Reasoner.load, context.home.folder("runs") / run.id) if run else Reasoner(held(Checkpoint, DEFAULT_NLI))
 
 
-def _alone(checkpoint: Checkpoint, found: Sequence[Found]) -> Classified:
-    probabilities = checkpoint.probabilities([item.pair for item in found])
-    return Classified(probabilities, [list[Bridge]() for _ in found], probabilities)
+def language_of(context: Context) -> Language:
+    return Language(cache(lambda: Spotter(context.lexicon)), cache(partial(trees_of, context)))
 
 
 def _inferences(found: Sequence[Found], classified: Classified, model: str) -> Iterator[Inference]:

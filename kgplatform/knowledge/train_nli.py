@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from kgplatform.knowledge.nli_data import NliData, NliFiles, read_data
+from kgplatform.knowledge.parsing import trees_of
 from kgplatform.knowledge.records import LABELS
 from kgplatform.knowledge.settings import KnowledgeSettings, NliSettings, knowledge_settings, nli_settings
 from kgplatform.knowledge.train_knowledge import embed, sample_facts
@@ -73,7 +74,10 @@ class Lesson:
         self._pairs = len(self._examples)
         if settings.examples:
             maker = Maker(
-                sample_facts(context, _ROWS_FOR_EXAMPLES, settings.seed), Spotter(context.lexicon), settings.seed
+                sample_facts(context, _ROWS_FOR_EXAMPLES, settings.seed),
+                Spotter(context.lexicon),
+                trees_of(context),
+                settings.seed,
             )
             made = islice(maker.examples(), settings.examples)
             self._examples += [(as_respelled(respelled), LABELS.index(label)) for respelled, label in made]

@@ -4,20 +4,16 @@ Readers and NLI models take "agreed to buy" for "bought", and a stake for owners
 """
 
 from collections.abc import Iterable, Iterator, Sequence
-from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
-from kgplatform.language.lexicon import Lexicon
 from kgplatform.language.names import Span
 from kgplatform.models.corpus import vocabulary as v
 from kgplatform.models.corpus.events import event_stance
 from kgplatform.models.corpus.grammar import SUBJECTS, is_infinitive, is_presupposed, verb_above
 from kgplatform.models.corpus.markers import Stance, own_marker
-from kgplatform.models.corpus.naming import Names
-from kgplatform.models.corpus.parser import Parser
-from kgplatform.models.corpus.repairs import repair
 from kgplatform.models.corpus.stakes import stake_in
+from kgplatform.models.corpus.trees import Trees
 from kgplatform.models.corpus.triples import Triples, with_arguments
 from kgplatform.models.corpus.words import Parse, Word
 from kgplatform.models.pretrained import exclusive
@@ -39,9 +35,8 @@ class Link(NamedTuple):
 
 
 class Gate:
-    def __init__(self, pipeline: str, lexicon: Lexicon) -> None:
-        self._parser, self._lexicon = Parser(pipeline, lexicon), lexicon
-        self._parsed = lru_cache(maxsize=2048)(self._parse)
+    def __init__(self, trees: Trees) -> None:
+        self._parsed, self._lexicon = trees.of, trees.lexicon
 
     @exclusive()
     def verbs(self, text: str) -> set[int]:
@@ -60,13 +55,6 @@ class Gate:
                     return Link(steps=0)
                 return self._link(Triples(parse, self._lexicon, len), way or _up(word), bool(way))
         return Link()
-
-    def _parse(self, text: str) -> list[Parse]:
-        [parses], names = self._parser.parse([(text, None)]), Names(self._lexicon)
-        for parse in parses:
-            repair(parse, self._lexicon)
-            names.read(parse)
-        return parses
 
     def _link(self, triples: Triples, way: list[Word], joined: bool) -> Link:
         stances = [self._stance(triples, word) for word in _linking(way)]

@@ -1,7 +1,7 @@
 """Training examples made from stored rows, for a user who has no NLI data.
 
 A scene is told twice. The second telling changes it in a way whose label is known, and has the row's other concept.
-Natural logic (MacCartney and Manning 2009) gives the label of the two changes together.
+Natural logic gives the label of the two changes together.
 """
 
 from collections import defaultdict
@@ -21,8 +21,9 @@ from kgplatform.knowledge.records import (
     USER,
     Fact,
 )
-from kgplatform.models.knowledge.monotonicity import DOWN, UP
-from kgplatform.models.knowledge.swaps import Respelled, Swap, respell
+from kgplatform.models.corpus.trees import Trees
+from kgplatform.models.knowledge.logic import label_after
+from kgplatform.models.knowledge.swaps import Respelled, respell
 from kgplatform.models.knowledge.terms import Bridge, Found, Spotter
 
 _PEOPLE = "Maria,Tom,Ahmed,Lena,the farmer,the teacher,my neighbour,a young woman,an old man,the nurse".split(",")
@@ -75,21 +76,9 @@ class _Scene:
     setting: str
 
 
-def project(label: str, swap: Swap) -> str:
-    """The label of a pair, from the label that it would have with the same concept on both sides."""
-    logic, (premise, hypothesis) = LOGIC[swap.link.fact.relation], swap.directions
-    if logic == EQUAL or label == NEUTRAL:
-        return label
-    if logic == EXCLUSIVE:
-        if label == ENTAILMENT:
-            return CONTRADICTION if premise == hypothesis == UP else NEUTRAL
-        return ENTAILMENT if (premise, hypothesis) == (UP, DOWN) else NEUTRAL
-    onward, back = (UP, DOWN) if swap.link.forward else (DOWN, UP)  # where the premise's concept gives the other
-    return label if premise == onward or hypothesis == (onward if label == ENTAILMENT else back) else NEUTRAL
-
-
 class Maker:
-    def __init__(self, facts: Sequence[Fact], spotter: Spotter, seed: int) -> None:
+    def __init__(self, facts: Sequence[Fact], spotter: Spotter, trees: Trees, seed: int) -> None:
+        self._trees = trees
         self._spotter, self._lexicon, self._random = spotter, spotter.lexicon, Random(seed)
         self._rows: dict[tuple[str, str], list[Fact]] = defaultdict(list)
         parts = {"noun": self._lexicon.nouns, "adjective": self._lexicon.adjectives, "verb": self._lexicon.verbs}
@@ -111,8 +100,8 @@ class Maker:
             ]
             self._spotter.mark(texts, {concept for link in links for concept in link.concepts})
             if all(link.concepts[side] in texts[side].terms for link in links for side in (0, 1)):
-                respelled = respell(Found(texts[0], texts[1], links), self._spotter)
-                if respelled and len(respelled.swaps) == len(links) and (final := _label(label, respelled.swaps)):
+                respelled = respell(Found(texts[0], texts[1], links), self._spotter, lambda: self._trees)
+                if respelled and len(respelled.swaps) == len(links) and (final := label_after(label, respelled.swaps)):
                     yield respelled, final
 
     def _fact(self, part: str) -> Fact:
@@ -173,18 +162,6 @@ class Maker:
         )
         text = " ".join(filter(None, [text, *(f"near {_with_article(other)}" for other in second), scene.setting]))
         return f"{text[0].upper()}{text[1:]}."
-
-
-def _label(label: str, swaps: list[Swap]) -> str | None:
-    """None if two swaps have no certain label together: one is exclusive, and something is negated or contradicted."""
-    telling = [swap for swap in swaps if LOGIC[swap.link.fact.relation] != EQUAL]
-    if len(telling) > 1 and any(LOGIC[swap.link.fact.relation] == EXCLUSIVE for swap in telling):
-        if label == CONTRADICTION or any(swap.directions != (UP, UP) for swap in telling):
-            return None
-        return CONTRADICTION if label == ENTAILMENT else label
-    for swap in swaps:
-        label = project(label, swap)
-    return label
 
 
 def _with_article(noun: str) -> str:

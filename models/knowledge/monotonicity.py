@@ -1,157 +1,267 @@
 """Whether a word may give way to a wider one, as in "has a dog", or to a narrower one, as in "has no dog".
 
-Each of some trigger words turns the direction round for a stretch of the words after it. Where that stretch ends is
-told from function words and verb forms, with no parse.
+Each operator of a sentence turns the direction round, or blocks both, for the words in its scope. The scopes come from
+the parse.
 """
 
-from collections.abc import Iterator, Sequence
+import re
+from collections.abc import Callable, Iterable, Iterator
+from itertools import takewhile
 
 from kgplatform.language.lexicon import Lexicon
+from kgplatform.models.corpus.grammar import SUBJECTS
+from kgplatform.models.corpus.trees import Trees
+from kgplatform.models.corpus.words import Parse, Word
+from kgplatform.models.knowledge import operators as o
+from kgplatform.models.knowledge.operators import DOWN, NEITHER, UP
 
-UP, DOWN, NEITHER = range(3)
+type _Scope = tuple[set[Word], int]
 
-
-def _words(text: str) -> frozenset[str]:
-    return frozenset(text.split())
-
-
-_NO_ONE = _words("no nobody none nothing neither few no-one")
-_NEGATIONS = _NO_ONE | _words("not never cannot nowhere rarely seldom hardly scarcely barely impossible unable")
-_DENYING_VERBS = _words("deny refuse fail doubt lack avoid forbid prohibit ban")
-_DENYING_PHRASES = frozenset(
-    tuple(phrase.split())
-    for phrase in "false that,untrue that,unlikely that,at most,less than,fewer than,free of,free from".split(",")
-)
-_UNIVERSALS = _words("every all each")
-_SINGLING_OUT = _words("only first last best worst favorite favourite")
-_CLAUSE_ENDS = _words(". ; : ! ? and but because although though while whereas so yet however when after since until")
-_RELATIVES = _words("who that which whose")
-_AUXILIARIES = _words("is are was were am has have had does do did can could will would may might must shall should")
-_DETERMINERS = _words("a an the some any no his her its their my your our this these those two three several many")
-_PREPOSITIONS = _words("of in on at by for from with to into near under over behind through without during about")
-_PRONOUNS = _words("i you he she it we they them us")
-_HABITS = _words("can cannot can't must should do don't never always")
-_CONTRACTED_SUBJECTS = _words("it's there's he's she's that's i'm they're we're you're")
+_IN_PHRASE = frozenset("det predet amod nummod quantmod advmod compound nmod neg preconj".split())
+_ARGUMENTS = (*SUBJECTS, "dobj", "pobj", "attr", "dative", "conj", "oprd", "ROOT")
+_CLAUSES = ("ccomp", "xcomp", "csubj", "acl", "relcl", "advcl", "pcomp")
+_COMPARATIVE = re.compile(r"\b(?:fewer|less)\b")
 
 
-def direction(words: Sequence[str], position: int, lexicon: Lexicon) -> int:
-    """UP, DOWN or NEITHER, for the word at a position of a lower-case sentence."""
-    turns = [turn for end, turn in _Sentence(words, lexicon).stretches(position) if position < end]
-    return NEITHER if NEITHER in turns else DOWN if len(turns) % 2 else UP
+def direction(trees: Trees, text: str, character: int) -> int:
+    """UP, DOWN or NEITHER, for the word at a place in a text."""
+    for parse in trees.of(text):
+        if word := next((word for word in parse.words if character - parse.offset < word.end), None):
+            turns = [turn for scope, turn in _scopes(parse, trees.lexicon) if word in scope and turn != UP]
+            if not turns:  # "any" and "ever" show an operator that no rule knows
+                return DOWN if any(word in scope for scope in _licensed(parse)) else UP
+            return NEITHER if NEITHER in turns else DOWN if len(turns) % 2 else UP
+    return UP
 
 
-class _Sentence:
-    def __init__(self, words: Sequence[str], lexicon: Lexicon) -> None:
-        self._words, self._lexicon = words, lexicon
+def _scopes(parse: Parse, lexicon: Lexicon) -> Iterator[_Scope]:
+    words, taken = parse.words, 0
+    for i, word in enumerate(words):
+        if i < taken:
+            continue
+        if found := _quantifier(words, i):
+            taken, top, (restrictor, scope) = found
+            yield _restrictor(top), restrictor
+            yield _clause_of(top), scope
+        else:
+            yield from _of_function_word(parse, i)
+        yield from _denied(word, lexicon)
+        if word.dep in SUBJECTS and _is_generic(word):
+            yield _restrictor(word), DOWN
 
-    def stretches(self, limit: int) -> Iterator[tuple[int, int]]:
-        """The end and the effect of each stretch that starts before the limit."""
-        if self._is_generic(limit):
-            yield limit + 1, DOWN
-        for i, word in enumerate(self._words[:limit]):
-            before, after = self._at(i - 1), self._at(i + 1)
-            if self._negates(i):
-                yield self._negation_end(i), DOWN
-            elif word == "without":
-                yield self._phrase_end(i), DOWN
-            elif word in ("if", "whenever") and before != "as":
-                yield self._next(i, _words(", then . ;")), DOWN
-            elif word in _UNIVERSALS or (word == "any" and not i):
-                floats = before in _PRONOUNS or before == "at" or (before in _AUXILIARIES and self._verb_of(after))
-                if not floats and after not in ("day", "night", "over", "other"):
-                    yield self._phrase_end(i), DOWN
-            elif self._counts_or_ranks(i):
-                yield self._clause_end(i) if word == "exactly" else self._phrase_end(i), NEITHER
 
-    def _is_generic(self, i: int) -> bool:
-        """A bare plural stands for all in "dogs are not allowed" and "dogs can swim", and for some in "dogs ran"."""
-        if i or not _is_plural(self._at(0)):
-            return False
-        said = self._at(3 if self._at(2) == "not" else 2)
-        quality = said.endswith("ed") or (said in self._lexicon.adjectives and not said.endswith(("ing", "side")))
-        return self._at(1) in _HABITS or (self._at(1) in ("are", "aren't") and quality and said not in _PREPOSITIONS)
-
-    def _negates(self, i: int) -> bool:
-        before, word, after = self._at(i - 1), self._at(i), self._at(i + 1)
-        if word in _NEGATIONS or word.endswith("n't"):
-            return (word, after) not in (("not", "only"), ("not", "just")) and (before, word) != ("a", "few")
-        if word == "nor":  # after "neither", it goes on with the same denial
-            return before in (",", ";", "")
-        denies = before not in _DETERMINERS and self._lexicon.verb_lemma(word) in _DENYING_VERBS
-        return denies or (before, word) in _DENYING_PHRASES
-
-    def _counts_or_ranks(self, i: int) -> bool:
-        before, word = self._at(i - 1), self._at(i)
-        if word in ("most", "exactly"):
-            return True
-        superlative = word.endswith("est") and not self._lexicon.adjectives.isdisjoint(self._lexicon.lemmas(word))
-        return before == "the" and (word in _SINGLING_OUT or (superlative and word not in self._lexicon.nouns))
-
-    def _negation_end(self, i: int) -> int:
-        """In "the man who has no dog is sad" and "a man not wearing a hat runs", the main verb ends it."""
-        end, start = self._clause_end(i), self._clause_start(i)
-        relative = next((j for j in range(start + 1, i) if self._at(j) in _RELATIVES), None)
-        inside = relative is not None or self._at(i + 1).endswith("ing") or self._at(i - 1) == "with"
-        if inside and i > start and self._in_subject(relative or i) and (relative or not self._is_finite(i)):
-            return next((j for j in range(i + 2, end) if self._is_finite(j)), end)
-        return end
-
-    def _phrase_end(self, i: int) -> int:
-        """Of the noun phrase after a word, with its relative clause and, in a subject, its prepositional phrases."""
-        subject, owed, end = self._in_subject(i), 0, self._clause_end(i)
-        for j in range(i + 2, end):
-            word, before = self._at(j), self._at(j - 1)
-            if word in _RELATIVES:
-                owed += 1
-            elif self._is_finite(j):
-                if not owed:
-                    return j
-                owed -= 1
-            elif not subject and not _RELATIVES.intersection(self._words[i:j]):
-                new_phrase = word in _DETERMINERS and before not in _PREPOSITIONS and before != "or"
-                if new_phrase or word in _PREPOSITIONS - {"of"}:
-                    return j
-        return end
-
-    def _clause_end(self, i: int) -> int:
-        """A comma ends a clause unless a list goes on after it."""
-        for j in range(i + 1, len(self._words)):
-            if self._at(j) in _CLAUSE_ENDS or (self._at(j) == "," and not {"or", "nor"} & {*self._words[j : j + 7]}):
-                return j
-        return len(self._words)
-
-    def _clause_start(self, i: int) -> int:
-        return next((j + 1 for j in range(i - 1, -1, -1) if self._at(j) in _CLAUSE_ENDS - {"and"}), 0)
-
-    def _in_subject(self, i: int) -> bool:
-        return not any(map(self._is_finite, range(self._clause_start(i), i)))
-
-    def _is_finite(self, i: int) -> bool:
-        before, word = self._at(i - 1), self._at(i)
-        if word in _AUXILIARIES or word in _CONTRACTED_SUBJECTS or word.endswith("n't"):
-            return before not in ("to", "not")
-        if not (verb := self._verb_of(word)) or word.endswith("ing") or not i:
-            return False
-        if before in _PRONOUNS or before in _RELATIVES:
-            return True
-        if any(before in words for words in (_DETERMINERS, _PREPOSITIONS, _AUXILIARIES, _UNIVERSALS, _NO_ONE, ["not"])):
-            return before in ("nobody", "nothing", "none")
-        if verb == word:  # "dogs bark", and not "dog bark"
-            return before == "people" or before in self._lexicon.irregular_nouns or _is_plural(before)
-        after = self._at(i + 1)  # "dog treats are" and "big dogs bark" have a plural noun here
-        return not (word.endswith("s") and (after in _AUXILIARIES or before in self._lexicon.adjectives)) or (
-            after in _DETERMINERS
+def _of_function_word(parse: Parse, i: int) -> Iterator[_Scope]:
+    """Negations, conditions and comparisons."""
+    words, word = parse.words, parse.words[i]
+    if word.lower in o.NEGATIONS or (word.lower == "no" and word.dep in ("neg", "advmod")):
+        yield _negated(word, words[i + 1 :]), DOWN
+    elif word.lower in o.LACKING or (word.lower, _at(words, i + 1)) in o.REPLACING:
+        yield _governed(words, i), DOWN
+    elif word.lower == "than" and word.dep != "quantmod":
+        fewer = _COMPARATIVE.search(parse.text[: word.start].lower()) and word.head.tag.startswith("NN")
+        yield ({word.head} if fewer else _governed(words, i)), DOWN
+    elif word.lower in o.CONDITIONS and word.dep in ("mark", "advmod"):
+        yield _branch(word.head, apart=False), _condition(word)
+    elif word.lower in o.SUPPOSING or (word.lower, _at(words, i + 1)) == ("long", "as"):
+        yield (
+            _union(word.all("ccomp", "advcl", "pcomp"))
+            if word.dep != "ROOT" and word.head.dep == "ROOT" and not word.child(*SUBJECTS)
+            else set(),
+            DOWN,
         )
+    elif (word.lower, _at(words, i + 1)) == ("yet", "to"):
+        yield _union(word.head.all("xcomp")), DOWN
+    elif word.lower in o.FREE_RELATIVES:
+        yield _branch(word.head), DOWN
+    elif word.lower == "too" and word.head.tag[:2] in ("JJ", "RB"):
+        yield _complements(word.head, lambda clause: bool(clause.child("aux"))), DOWN
+    elif not i and word.lower in ("should", "had", "were") and not parse.text.endswith("?"):  # "should you see"
+        yield {*takewhile(lambda other: other.lower != ",", words)}, DOWN
 
-    def _verb_of(self, word: str) -> str | None:
-        return next((verb for verb in (*self._lexicon.lemmas(word), word) if verb in self._lexicon.verbs), None)
 
-    def _next(self, i: int, wanted: frozenset[str]) -> int:
-        return next((j for j in range(i + 1, len(self._words)) if self._words[j] in wanted), len(self._words))
+def _quantifier(words: list[Word], i: int) -> tuple[int, Word, tuple[int, int]] | None:
+    """Where it ends, the head of its phrase, and its effect on its two arguments."""
+    word, rank = words[i], words[min(i + 1, len(words) - 1)]
+    if word.lower == "the" and (rank.tag in ("JJS", "RBS") or rank.lower in o.SINGLING_OUT):
+        return i + 2, _top(rank), (NEITHER, UP)
+    if not (found := o.quantifier([later.lower for later in words[i : i + 4]])):
+        return None
+    phrase, effects = found
+    end = i + len(phrase.split())
+    last, after = words[end - 1], words[min(end, len(words) - 1)]
+    if phrase in o.BOUNDS and not (after.tag == "CD" or after.lower == "half" or after.lower[0].isdigit()):
+        return None
+    top = _top(after if phrase in o.BOUNDS or (not i and last.dep == "advmod" and after.tag[:2] == "NN") else last)
+    adverb = top.is_verb or (top.tag[:2] in ("RB", "JJ") if top is not last else top.dep not in _ARGUMENTS)
+    if adverb or last.dep in ("preconj", "intj") or not _quantifies(word, top):  # "they all left", "no longer"
+        return None
+    return end, top, effects
 
-    def _at(self, i: int) -> str:
-        return self._words[i] if 0 <= i < len(self._words) else ""
+
+def _quantifies(word: Word, top: Word) -> bool:
+    """Not so in "a few" and "little girls". "Any" does only in a statement's subject."""
+    if word.lower in ("few", "little") and word.before and word.before.tag in ("DT", "PRP$", "JJ", "POS"):
+        return False
+    if word.lower == "little":
+        return top.tag == "NN" and top.dep in ("dobj", "attr")
+    if word.lower.startswith("any"):
+        return top.dep in SUBJECTS and top.head.dep == "ROOT" and top.head.first().tag[:2] not in ("VB", "MD")
+    return True
 
 
-def _is_plural(word: str) -> bool:
-    return word.endswith(("s", "men")) and not word.endswith(("ss", "'s"))
+def _top(word: Word) -> Word:
+    while word.dep in _IN_PHRASE and not word.head.is_verb and (word.head.start > word.start or word.dep == "quantmod"):
+        word = word.head
+    return word
+
+
+def _branch(word: Word, apart: bool = True) -> set[Word]:
+    """With `apart`, less what is said on the side, and any clause that stands by itself."""
+    found = {word}
+    for child in word.children:
+        if not (_is_aside(child) or (apart and _stands_alone(child))):
+            found |= _branch(child, apart)
+    return found
+
+
+def _is_aside(word: Word) -> bool:
+    before = word.first().before
+    return word.dep == "parataxis" or (word.dep == "relcl" and before is not None and before.lower == ",")
+
+
+def _stands_alone(word: Word) -> bool:
+    """Whether an operator on its head stops short of it."""
+    if word.dep == "advcl":
+        opener = word.first()
+        return opener.lower in o.SUBORDINATORS or bool(opener.before and opener.before.lower == ",")
+    if word.dep != "conj":
+        return False
+    joining = [cc.lower for cc in word.head.all("cc") if cc.start < word.start]
+    if word.is_verb and (word.child(*SUBJECTS, "expl", "aux") or word.tag != word.head.tag):
+        return True
+    return joining[-1:] in (["but"], ["yet"])
+
+
+def _restrictor(top: Word) -> set[Word]:
+    """In "no cat and a dog", the second has a determiner of its own."""
+    others = (word for word in top.conjuncts()[1:] if word.child("det", "poss", "nummod"))
+    return _branch(top).difference(*map(_branch, others))
+
+
+def _clause_of(top: Word) -> set[Word]:
+    """A quantifier's second argument: its verb, and what follows the phrase. "With no hat" has none."""
+    while top.dep in ("poss", "conj") or (top.dep == "pobj" and top.start < top.head.head.start):
+        top = top.head
+    if not top.head.is_verb or top.head is top:
+        return set()
+    return _after(top.head, top) - {*top.subtree()}
+
+
+def _after(head: Word, operator: Word) -> set[Word]:
+    later = (child for child in head.children if child.start > operator.start)
+    return {head}.union(*(_branch(child) for child in later if not (_is_aside(child) or _stands_alone(child))))
+
+
+def _negated(word: Word, later: list[Word]) -> set[Word]:
+    if word.lower == "nor":  # after "neither" it goes on with the same denial
+        clause = next((other for other in later if other.is_verb and other.child(*SUBJECTS)), None)
+        return _branch(clause) if clause and later[0].tag[:2] in ("VB", "MD") else set()
+    while word.head.tag[:2] == "RB" and word.head is not word:  # "no longer", "not always"
+        word = word.head
+    head = word.head
+    if word.dep == "preconj" or not head.is_verb:
+        if head.start < word.start and later:  # the parser has hung it on the noun of "a man not wearing a hat"
+            return _branch(_top(later[0]))
+        return _branch(head) | (_clause_of(head) if head.dep in SUBJECTS else set())
+    return _after(head, word) - ({head} if head.start < word.start else set())
+
+
+def _governed(words: list[Word], i: int) -> set[Word]:
+    """What follows a preposition or a conjunction, within its phrase."""
+    word = words[i]
+    if word.lower in ("instead", "rather"):
+        word = words[i + 1]
+    if word.dep == "mark":
+        return _branch(word.head)
+    later = [child for child in (word.head if word.dep == "cc" else word).children if child.start > word.start]
+    beyond = (prep for noun in later if noun.dep == "pobj" for prep in noun.all("prep") if prep.lower != "of")
+    return _union(later[:1]) - _union(beyond)
+
+
+def _condition(word: Word) -> int:
+    """ "If" may also ask, and "when" may also tell of one time."""
+    clause, before = word.head, word.before.lower if word.before else ""
+    if word.lower == "whether" or (word.lower == "if" and clause.dep == "ccomp" and clause.head.lemma in o.WONDERING):
+        return NEITHER
+    present = all(
+        (verb.child("aux", "auxpass") or verb).tag in ("VBZ", "VBP", "VB", "MD") for verb in (clause, clause.head)
+    )
+    once = word.lower == "when" and not (present and clause.dep == "advcl")
+    return UP if once or before in ("as", "only") else DOWN
+
+
+def _complements(word: Word, wanted: Callable[[Word], bool]) -> set[Word]:
+    """The clauses of a word. Those of a predicate may hang on its copula: "it is impossible to swim"."""
+    found = [*word.all(*_CLAUSES), *(clause for prep in word.all("prep") for clause in prep.all("pcomp"))]
+    if word.dep in ("acomp", "attr", "advmod", "oprd"):
+        found += word.head.all("xcomp", "ccomp", "csubj", "advcl")
+    kept = (c for c in found if not (_stands_alone(c) or _is_aside(c)) and (c.start > word.start or c.dep == "csubj"))
+    return _union(clause for clause in kept if wanted(clause))
+
+
+def _union(words: Iterable[Word]) -> set[Word]:
+    return set[Word]().union(*map(_branch, words))
+
+
+def _denied(word: Word, lexicon: Lexicon) -> Iterator[_Scope]:
+    """The scope of a negative verb, noun or adjective."""
+    lemma = " ".join([word.lemma, *(particle.lower for particle in word.all("prt"))])
+    scope = set[Word]()
+    if lemma in o.EXCLUDING or (not word.is_verb and lemma in o.ABSENT):
+        subjects = word.all("nsubjpass") if word.is_verb else word.head.all("nsubj") * (word.dep == "acomp")
+        objects = [p for p in word.all("prep") if p.lower in o.ABSENT_FROM and not word.all("dobj", "nsubjpass")]
+        phrases = [*word.all("dobj"), *objects, *(s for s in subjects if not objects and not _is_generic(s))]
+        hindered = word.is_verb and any(p.child("pcomp") for p in word.all("prep"))  # "kept Ann from buying"
+        scope = _complements(word, lambda c: c.dep not in ("advcl", "relcl")) | _union([] if hindered else phrases)
+    elif lemma in o.DENYING or (word.tag[:2] == "JJ" and lemma in lexicon.untrue):
+        scope = _complements(
+            word, lambda c: c.dep not in ("advcl", "relcl") and (lemma != "forget" or c.dep == "xcomp")
+        )
+    elif word.is_verb and (lemma in lexicon.thwarting or lemma in o.HINDERING):
+        scope = _complements(word, lambda clause: clause.dep == "pcomp" and clause.head.lower == "from")
+    elif word.tag[:2] == "JJ" and o.is_negative(lemma, lexicon):
+        scope = _complements(word, lambda clause: not clause.child("nsubj") or clause.has({"for"}))
+    if scope:
+        yield scope, DOWN
+
+
+def _is_generic(subject: Word) -> bool:
+    """A bare plural stands for all in "dogs are not allowed" and "dogs can swim", and for some in "dogs ran"."""
+    verb = subject.head
+    plural = subject.tag in ("NNS", "NNPS") or (
+        subject.lower.endswith("s") and subject.label not in ("PERSON", "GPE") and not subject.before
+    )
+    if subject.lower == "those" and subject.child("relcl"):
+        return True
+    if not (plural and subject.tag[:2] == "NN") or verb.dep != "ROOT" or verb.has({"there"}):
+        return False
+    if any(
+        word.tag in ("DT", "CD", "PRP$", "POS", "PDT", "JJS", "JJR") or word.lower in o.VAGUE
+        for word in subject.subtree()
+        if word.start < subject.start
+    ):
+        return False
+    quality = verb.tag == "VBN" or verb.child("acomp", "attr")
+    return verb.has(o.HABITS) or bool(quality and (verb.lower == "are" or verb.has({"are"})))
+
+
+def _licensed(parse: Parse) -> Iterator[set[Word]]:
+    for word in parse.words:
+        if word.lower.startswith("any") and word.tag[:2] in ("DT", "NN"):
+            yield _restrictor(_top(word))
+        elif word.lower == "ever" and word.head.is_verb:
+            yield _after(word.head, word)
+
+
+def _at(words: list[Word], i: int) -> str:
+    return words[i].lower if i < len(words) else ""

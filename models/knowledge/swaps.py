@@ -6,11 +6,12 @@ alike. The checkpoint then judges the rest of the two sentences, and the knowled
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from kgplatform.knowledge.records import EQUAL, EXCLUSIVE, LOGIC, USER, Pair
 from kgplatform.language.names import Span
+from kgplatform.models.corpus.trees import Trees
 from kgplatform.models.knowledge.monotonicity import direction
 from kgplatform.models.knowledge.terms import FUNCTION_WORDS, Bridge, Found, Spotter, Text
 from kgplatform.models.knowledge.trust import DOUBTFUL, SURE, TAUGHT, trust_in
@@ -38,7 +39,7 @@ class _Candidate(NamedTuple):
     explained: int  # how many of the words in which the sentences differ lie in those places
 
 
-def respell(found: Found, spotter: Spotter) -> Respelled | None:
+def respell(found: Found, spotter: Spotter, trees: Callable[[], Trees]) -> Respelled | None:
     """The second reading of a pair, if it has swaps.
 
     A row between ordinary words is often about other senses than a sentence has, and the checkpoint knows such words
@@ -63,7 +64,7 @@ def respell(found: Found, spotter: Spotter) -> Respelled | None:
             chosen.append(candidate)
     if not chosen or (chosen[0].trust < TAUGHT and not _is_all_that_differs(texts, chosen, spotter)):
         return None
-    return _rewritten(texts, chosen, spotter)
+    return _rewritten(texts, chosen, spotter, trees())
 
 
 def _rank(candidate: _Candidate) -> tuple[object, ...]:
@@ -157,7 +158,7 @@ def _is_all_that_differs(texts: tuple[Text, Text], chosen: list[_Candidate], spo
     return any(all(map(set.intersection, hypothesis, premise[start:], strict=False)) for start in range(dropped + 1))
 
 
-def _rewritten(texts: tuple[Text, Text], chosen: list[_Candidate], spotter: Spotter) -> Respelled:
+def _rewritten(texts: tuple[Text, Text], chosen: list[_Candidate], spotter: Spotter, trees: Trees) -> Respelled:
     """Both sentences get the hypothesis's concept, unless only the premise's is an ordinary word."""
     kept = [int(spotter.is_new(c.link.concepts[0]) or not spotter.is_new(c.link.concepts[1])) for c in chosen]
     sentences, starts = [], {}
@@ -174,9 +175,9 @@ def _rewritten(texts: tuple[Text, Text], chosen: list[_Candidate], spotter: Spot
             written += words
         sentences.append(written + text.text[done:])
     swaps = []
-    for i, (_, link, places, _) in enumerate(chosen):
-        ways = [direction(text.words, place[0], spotter.lexicon) for text, place in zip(texts, places, strict=True)]
-        swaps.append(Swap(link, (starts[i, 0], starts[i, 1]), (ways[0], ways[1])))
+    for i, candidate in enumerate(chosen):
+        ways = [direction(trees, sentence, starts[i, side]) for side, sentence in enumerate(sentences)]
+        swaps.append(Swap(candidate.link, (starts[i, 0], starts[i, 1]), (ways[0], ways[1])))
     return Respelled((sentences[0], sentences[1]), swaps, min(candidate.trust for candidate in chosen))
 
 

@@ -4,8 +4,8 @@ from collections.abc import Callable
 
 import numpy as np
 
-from kgplatform.knowledge.records import CONTRADICTION, LABELS, USER, WORDNET, Fact
-from kgplatform.models.knowledge.monotonicity import UP
+from kgplatform.knowledge.records import CONTRADICTION, LABELS, LOGIC, NARROWER, USER, WORDNET, Fact
+from kgplatform.models.knowledge.operators import UP
 from kgplatform.models.knowledge.terms import Spotter
 from kgplatform.runtime.arrays import Array
 
@@ -25,19 +25,18 @@ def trust_in(fact: Fact, spotter: Spotter) -> int:
     return SURE if fact.source == USER or (fact.source, fact.relation) == (WORDNET, "Antonym") else HINT
 
 
-def trust_beside(fact: Fact, directions: tuple[int, int], knows: Callable[[str], bool]) -> int:
-    """The most trust that a row can have beside a checkpoint that knows both its words.
+def trust_at(fact: Fact, directions: tuple[int, int], trust: int, knows: Callable[[str], bool]) -> int:
+    """What becomes of a row's trust in its sentences, beside a checkpoint that may know both its words.
 
     Such a checkpoint gets synonyms and antonyms right, and kinds too until they are negated. Where it then differs
     from WordNet, people mostly side with it: a woman is "a lady" to them, and a boy is not "a man".
     """
+    if LOGIC[fact.relation] == NARROWER and directions != (UP, UP):
+        return max(trust, SURE)
     if fact.source != WORDNET or not (knows(fact.head) and knows(fact.tail)):
-        return TAUGHT
-    if fact.relation != "IsA" or fact.sense is None:
-        return HINT
-    if directions != (UP, UP):
-        return SURE
-    return DOUBTFUL if fact.steps > 1 and fact.sense >= _MAIN_SENSE else HINT
+        return trust
+    far = fact.relation == "IsA" and fact.steps > 1 and (fact.sense or 0) >= _MAIN_SENSE
+    return min(trust, DOUBTFUL if far else HINT)
 
 
 def share(trust: int, first: Array) -> float:

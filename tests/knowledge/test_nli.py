@@ -177,9 +177,8 @@ def test_numbered_labels_are_read_from_the_pairs(platform, tmp_path):
     assert platform.evaluate_nli(unclear, labels=["e", "c", "n"]).scores[0].accuracy["contradiction"] == 100
 
 
-def test_with_nothing_trained_the_checkpoint_answers_and_says_so(platform, tmp_path):
+def test_with_no_knowledge_the_checkpoint_answers(platform, tmp_path):
     result = invoke(platform.home, "nli", "--pairs", write_nli(tmp_path / "a.jsonl"), "--json")
-    assert "answers alone" in result.stderr
     assert [(row["label"], row["knowledge"]) for row in result.rows] == [(label, []) for label in LABELS] * 6
     assert "1 to 20,000" in invoke(platform.home, "nli", " ", "A man.", status=1).stderr
     assert "512 sub-words" in invoke(platform.home, "nli", "A [red]man[/] eats. " * 200, "A man eats.", status=1).stderr
@@ -221,11 +220,12 @@ def test_the_papers_tables(platform, paper, tmp_path):
     assert not list(platform.query("MATCH (r:Run) RETURN r"))
 
 
-@pytest.fixture(scope="module")
-def trained(server, tmp_path_factory):
+@pytest.fixture(scope="module", params=["rule", pytest.param("layers", marks=pytest.mark.slow)])
+def trained(server, tmp_path_factory, request):
     clear(server)
     server.ingest_wordnet(write_animals(tmp_path_factory.mktemp("taught") / "animals.xml"))
-    server.train_nli(encoder=TINY, examples=1500, batch_size=8)
+    if request.param == "layers":
+        server.train_nli(encoder=TINY, examples=1500, batch_size=8)
     return server
 
 

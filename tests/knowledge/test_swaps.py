@@ -1,17 +1,25 @@
 """Finding concepts, monotonicity, swaps and natural logic. None of it needs a model or the database."""
 
+import re
 from itertools import islice
+from pathlib import Path
 
 import numpy as np
 import pytest
 
+from kgplatform import Progress
 from kgplatform.knowledge.records import Fact
-from kgplatform.models.knowledge.examples import Maker, project
-from kgplatform.models.knowledge.monotonicity import DOWN, NEITHER, UP, direction
+from kgplatform.loaders.resources import spacy_pipeline
+from kgplatform.models.corpus.trees import Trees
+from kgplatform.models.knowledge.examples import Maker
+from kgplatform.models.knowledge.logic import probabilities_after, project
+from kgplatform.models.knowledge.monotonicity import direction
+from kgplatform.models.knowledge.operators import DOWN, NEITHER, UP
 from kgplatform.models.knowledge.swaps import Swap, respell
 from kgplatform.models.knowledge.taxonomy import Taxonomy
 from kgplatform.models.knowledge.terms import Bridge, Found, Spotter
-from kgplatform.models.knowledge.trust import DOUBTFUL, HINT, SURE, TAUGHT, share, trust_beside
+from kgplatform.models.knowledge.trust import DOUBTFUL, HINT, SURE, TAUGHT, share, trust_at
+from kgplatform.runtime.settings import DEFAULT_PIPELINE
 
 
 @pytest.fixture(scope="module")
@@ -19,16 +27,21 @@ def spotter(lexicon):
     return Spotter(lexicon)
 
 
+@pytest.fixture(scope="module")
+def trees(lexicon):
+    return Trees(spacy_pipeline(DEFAULT_PIPELINE, Progress()), lexicon)
+
+
 def fact(head, relation, tail, source="user", sense=None):
     return Fact(head, relation, tail, source, "pos", sense=sense)
 
 
-def respelled(spotter, premise, hypothesis, *facts):
+def respelled(spotter, trees, premise, hypothesis, *facts):
     texts = [spotter.read(premise), spotter.read(hypothesis)]
     spotter.mark(texts, {end for row in facts for end in (row.head, row.tail)})
     links = [Bridge(row, forward) for row in facts for forward in (True, False)]
     links = [link for link in links if all(c in text.terms for c, text in zip(link.concepts, texts, strict=True))]
-    return respell(Found(*texts, links), spotter)
+    return respell(Found(*texts, links), spotter, lambda: trees)
 
 
 @pytest.mark.parametrize(
@@ -54,63 +67,11 @@ def test_concepts_are_found_inflected_or_not(spotter, sentence, concept, words):
     assert [sentence[slice(*text.characters(span))] for span in text.terms.get(concept, [])] == [words] * bool(words)
 
 
-_DIRECTIONS = {
-    UP: [
-        "A zorp barked.",
-        "The zorp did not bark.",
-        "She did not sleep, but she fed a zorp.",
-        "The man who has no hat owns a zorp.",
-        "A man not wearing a hat is feeding a zorp.",
-        "A girl with no shoes pets a zorp.",
-        "Every child has a zorp.",
-        "All dogs chase a zorp.",
-        "All big dogs chased a zorp.",
-        "She gave each child a zorp.",
-        "They all saw a zorp.",
-        "Not every zorp barks.",
-        "If it rains, take a zorp.",
-        "A few people own a zorp.",
-        "He not only sang to a zorp.",
-        "Nobody left without a zorp.",
-        "He left without a word in a zorp.",
-        "Most people own a zorp.",
-        "No, it is a zorp.",
-        "Zorps are running.",
-        "Zorps are on the table.",
-        "Zorps were seen.",
-    ],
-    DOWN: [
-        "She doesn't own a zorp.",
-        "No zorp barked.",
-        "Zorps are not allowed here.",
-        "Zorps can swim.",
-        "No child has ever seen a zorp.",
-        "The man is not wearing a zorp.",
-        "Two women not holding a red zorp are talking.",
-        "The men are not eating fried zorp meat.",
-        "A dog that is not chasing a zorp sleeps.",
-        "He came without his zorp.",
-        "Every zorp barks.",
-        "All of the big zorp owners left.",
-        "Every man who owns a zorp is happy.",
-        "She fed every zorp.",
-        "If a zorp comes, run.",
-        "He has neither a cat nor a zorp.",
-        "He has no cat, dog or zorp.",
-        "She denied that she had a zorp.",
-        "I do not think that he has a zorp.",
-        "Few people own a zorp.",
-        "At most two people own a zorp.",
-        "Not all children own a zorp.",
-    ],
-    NEITHER: ["Most zorp owners left.", "She has the biggest zorp.", "Exactly two men own a zorp."],
-}
-
-
-@pytest.mark.parametrize(("sentence", "expected"), [(s, way) for way, some in _DIRECTIONS.items() for s in some])
-def test_monotonicity(spotter, lexicon, sentence, expected):
-    words = spotter.read(sentence).words
-    assert direction(words, [word[:4] for word in words].index("zorp"), lexicon) == expected
+def test_monotonicity(trees):
+    """The word in question is in square brackets."""
+    rows = [line.split("\t") for line in Path(__file__).with_name("directions.txt").read_text().splitlines()]
+    ways = {UP: "up", DOWN: "down", NEITHER: "neither"}
+    assert [[ways[direction(trees, re.sub(r"[][]", "", text), text.index("["))], text] for _, text in rows] == rows
 
 
 @pytest.mark.parametrize(
@@ -127,14 +88,14 @@ def test_monotonicity(spotter, lexicon, sentence, expected):
         ("I saw a poodle.", "I washed a dog.", ("poodle", "dog"), None),
     ],
 )
-def test_respelling(spotter, premise, hypothesis, row, expected):
-    found = respelled(spotter, premise, hypothesis, fact(row[0], "IsA", row[1]))
+def test_respelling(spotter, trees, premise, hypothesis, row, expected):
+    found = respelled(spotter, trees, premise, hypothesis, fact(row[0], "IsA", row[1]))
     assert (found and found.pair) == expected
 
 
-def test_a_row_is_trusted_by_its_source_words_and_sense(spotter):
+def test_a_row_is_trusted_by_its_source_words_and_sense(spotter, trees):
     def trust(head, *rows):
-        found = respelled(spotter, f"A {head} ran.", "A man ran.", *rows)
+        found = respelled(spotter, trees, f"A {head} ran.", "A man ran.", *rows)
         return found and found.trust
 
     assert trust("zorp", fact("zorp", "IsA", "man")) == TAUGHT
@@ -147,9 +108,9 @@ def test_a_row_is_trusted_by_its_source_words_and_sense(spotter):
 
 def test_wordnet_overrules_a_checkpoint_only_where_that_fails():
     lady, knows = fact("lady", "IsA", "woman", "wordnet", 0.9), {"lady", "woman"}.__contains__
-    assert trust_beside(lady, (UP, UP), knows) == HINT
-    assert trust_beside(lady, (DOWN, DOWN), knows) == SURE
-    assert trust_beside(lady._replace(head="dowager"), (UP, UP), knows) == TAUGHT
+    assert trust_at(lady, (UP, UP), SURE, knows) == HINT
+    assert trust_at(lady, (DOWN, DOWN), DOUBTFUL, knows) == SURE
+    assert trust_at(lady._replace(head="dowager"), (UP, UP), SURE, knows) == SURE
     sure, close = np.array([0.02, 0.03, 0.95]), np.array([0.5, 0.4, 0.1])
     assert [share(trust, sure) for trust in (HINT, DOUBTFUL, SURE)] == [0, 0, 1]
     assert [share(trust, close) for trust in (HINT, DOUBTFUL)] == pytest.approx([0.3, 0.9])
@@ -178,8 +139,17 @@ def test_natural_logic(relation, forward, directions, same, expected):
     assert project(same, Swap(Bridge(fact("a", relation, "b"), forward), (0, 0), directions)) == expected
 
 
-def test_made_examples_are_seeded_and_have_every_label(spotter):
-    first, second = (list(islice(Maker([fact("dog", "IsA", "animal")], spotter, 1).examples(), 200)) for _ in "12")
+def test_probabilities_follow_their_labels():
+    swap = Swap(Bridge(fact("dog", "IsA", "animal"), True), (0, 0), (DOWN, DOWN))  # has no dog; has no animal
+    assert probabilities_after(np.array([0.7, 0.2, 0.1]), [swap]) == pytest.approx([0, 1, 0])
+    swap = Swap(Bridge(fact("hot", "Antonym", "cold"), True), (0, 0), (UP, UP))
+    assert probabilities_after(np.array([0.7, 0.2, 0.1]), [swap]) == pytest.approx([0, 0.3, 0.7])
+
+
+def test_made_examples_are_seeded_and_have_every_label(spotter, trees):
+    first, second = (
+        list(islice(Maker([fact("dog", "IsA", "animal")], spotter, trees, 1).examples(), 200)) for _ in "12"
+    )
     assert first == second
     assert {label for _, label in first} == {"entailment", "neutral", "contradiction"}
     assert any(swap.link.fact[:3:2] == ("dog", "animal") for example, _ in first for swap in example.swaps)
