@@ -29,7 +29,7 @@ def records_of(data: Any) -> Iterator[Any]:
         import pyarrow
 
         return (row for batch in pyarrow.RecordBatchReader.from_stream(data) for row in batch.to_pylist())
-    if isinstance(data, Mapping) or dataclasses.is_dataclass(data):
+    if (isinstance(data, Mapping) and all(isinstance(key, str) for key in data)) or dataclasses.is_dataclass(data):
         return iter([data])
     if not isinstance(data, Iterable) or isinstance(data, bytes):
         raise InputError(f"Expected a path, a data frame or a list of records, and got {type(data).__name__}.")

@@ -21,6 +21,11 @@ from kgplatform.runtime.settings import CAREFUL_NLI, DEFAULT_NLI
 CLOSED = ("claims", "statements", "triples")  # the sets whose answer is yes, no or nothing
 ARTICLES = 1_000  # of AllSides, in the home that has trained models
 
+_STRANGE = (  # relations that an encyclopedia's openings seldom state
+    "sue", "praise", "invest in", "sell", "buy", "hire", "criticize", "fund", "own", "advise", "apologize to", "fine",
+    "rescue", "interview", "compete with", "borrow from", "supply", "insure", "employ", "sponsor",
+)  # fmt: skip
+
 
 class Set(NamedTuple):
     sources: list[Path]
@@ -84,7 +89,7 @@ def claims(folder):
 
 
 def closed(labelled, lexicon, careful):
-    """Plain statements: with a right answer, with that denied, or with another question's answer.
+    """Plain statements: with a right answer, with that denied, with another question's answer, or another's relation.
 
     `ignore` has the subject, and the spellings of a right answer.
     """
@@ -103,6 +108,9 @@ def closed(labelled, lexicon, careful):
             triple = first, marker + text, second
             claim = statement(*triple, lexicon) if careful else None
             golds.append(Gold(claim, triple, gold.document, answers, [[subject, *one] for one in gold.answers]))
+        if right[0].isupper() and draw.random() < 0.6:
+            triple = subject, draw.choice(_STRANGE), right
+            golds.append(Gold(statement(*triple, lexicon) if careful else None, triple, gold.document, [], []))
     return labelled._replace(questions=golds, home="wikipedia", nli=CAREFUL_NLI if careful else DEFAULT_NLI)
 
 
@@ -114,6 +122,8 @@ def idle(labelled, lexicon):
         subject, relation = draw.choice([gold.triple[0], *(one[0] for one in gold.answers)]), draw.choice(relations)
         if (gold.document, subject, relation) not in asked and not subject[0].isdigit():
             golds.append(Gold(None, (subject, relation, "?"), gold.document, [], []))
+    for gold in draw.sample([gold for gold in labelled.questions if gold.triple[2] == "?"], 120):
+        golds.append(Gold(None, (gold.triple[0], draw.choice(_STRANGE), "?"), gold.document, [], []))
     for gold in draw.sample([gold for gold in labelled.questions if gold.answers and gold.triple[2] == "?"], 350):
         subject, relation = gold.answers[0][0], gold.triple[1]
         named = subject[0].isupper() and not any(map(str.isdigit, subject)) and subject.lower() not in lexicon.homelands

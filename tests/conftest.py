@@ -15,7 +15,8 @@ from hypothesis import settings
 from kgplatform import Platform, Progress
 from kgplatform.cli.main import kgp as command
 from kgplatform.loaders.lexicon import lexicon_file, read_lexicon
-from kgplatform.loaders.resources import spacy_pipeline
+from kgplatform.loaders.resources import spacy_pipeline, wordnet_folder
+from kgplatform.loaders.wordnet import open_wordnet
 from kgplatform.models.corpus.extractor import Extractor
 from kgplatform.runtime.home import cached, filling
 from kgplatform.store.jars import VERSION
@@ -139,3 +140,11 @@ def built(tmp_path_factory):
         platform.report = platform.build(platform.news, preset="cpu")
         yield platform
         platform.stop()
+
+
+@pytest.fixture
+def few_rule_words(monkeypatch):
+    """The rule baseline's own stop words and transitive verbs come in an archive of 449 MB."""
+    found = open_wordnet(wordnet_folder(Progress())), "be is was has the of to by".split(), {"love"}
+    monkeypatch.setattr("kgplatform.entailment.evaluation.rule_resources", lambda _: found)
+    return found

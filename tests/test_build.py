@@ -266,7 +266,7 @@ def test_the_whole_table(built):
     assert "Calibration" in invoke(built.home, "eval", "links", "--all").stdout
 
 
-def test_every_method_links_the_relations_that_share_pairs(built, tmp_path):
+def test_every_method_links_the_relations_that_share_pairs(built, tmp_path, few_rule_words):
     strongest = (
         "MATCH (:Relation {text: 'sue'})-[e:ENTAILS {method: $method}]->(q) "
         "RETURN q.text AS text, e {.*} AS edge ORDER BY e.score DESC"

@@ -39,17 +39,19 @@ CALL (row) {
   SET f.rejected = true, f.confidence = 0.0
   RETURN collect(f.id) AS facts
 }
-CALL (row, facts) {
+WITH c, row, facts, COLLECT {
+  UNWIND facts AS fact MATCH (s)-[m:MENTIONS {fact: fact}]->() USING INDEX SEEK m:MENTIONS(fact) RETURN s.id
+} AS sentences
+CALL (row, facts, sentences) {
   UNWIND row.subjects AS id
   MATCH (s:Entity {id: id})-[p:PREDICTED]-(o)
-  WHERE o.id IN row.objects AND (p.fact IN facts OR (p.relation = row.relation AND startNode(p) = s))
+  WHERE o.id IN row.objects
+    AND (p.fact IN facts OR (p.fact = 0 AND p.sentence IN sentences) OR (p.relation = row.relation AND startNode(p) = s))
   DELETE p
   RETURN count(*) AS deleted
 }
-SET c.subjects = row.subjects, c.objects = row.objects, c.deleted = CASE WHEN c.deleted OR deleted > 0 THEN true END,
-    c.sentences = COLLECT {
-      UNWIND facts AS fact MATCH (s)-[m:MENTIONS {fact: fact}]->() USING INDEX SEEK m:MENTIONS(fact) RETURN s.id
-    };
+SET c.subjects = row.subjects, c.objects = row.objects, c.sentences = sentences,
+    c.deleted = CASE WHEN c.deleted OR deleted > 0 THEN true END;
 
 // name: stated
 UNWIND $subjects AS id

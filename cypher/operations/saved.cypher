@@ -108,7 +108,7 @@ LIMIT $limit;
 // default: min_confidence = 0.69
 // default: limit = 100
 MATCH (:Document {id: $document})-[:CONTAINS]->(s)-[m:MENTIONS]->(r) WHERE coalesce(m.confidence, 1) >= $min_confidence
-  AND NOT m.fact IN COLLECT { MATCH ()-[f:FACT {rejected: true}]->() RETURN f.id }
+  AND NOT m.fact IN COLLECT { MATCH ()-[f:FACT {rejected: true}]->() USING INDEX SEEK f:FACT(rejected) RETURN f.id }
 RETURN m.subject AS subject, r.text AS relation, m.object AS object, s.text AS sentence
 ORDER BY s.position, m.start LIMIT $limit;
 

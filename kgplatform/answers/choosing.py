@@ -32,7 +32,7 @@ def choose(inquiry: Inquiry, weights: Mapping[str, float]) -> None:
             inquiry.sentences[passage.id] = prospect, spelled(passage, edits)
     chosen = []
     for prospect, sentence in inquiry.sentences.values():
-        if prospect.known and max(prospect.features["likeness"], prospect.features["fact"]) >= SURELY_READ:
+        if prospect.is_whole and max(prospect.features["likeness"], prospect.features["fact"]) >= SURELY_READ:
             inquiry.windows.append(Window([sentence]))  # in one window, a reader's answers would compete
         else:
             chosen.append(sentence)

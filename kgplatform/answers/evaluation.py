@@ -45,7 +45,7 @@ class QuestionScores(NamedTuple):
     top_three: int  # questions with a right answer among their first three rows
 
 
-class Calibration(NamedTuple):
+class Band(NamedTuple):
     """Of the answers whose scores lie in one tenth of the range."""
 
     score: float  # their mean
@@ -56,7 +56,7 @@ class Calibration(NamedTuple):
 @dataclass(frozen=True)
 class QuestionsEvaluated(Tabular):
     scores: list[QuestionScores]
-    calibration: list[Calibration]
+    calibration: list[Band]
     seconds: float  # for a question, with no part left out
 
     def _table(self) -> list[QuestionScores]:
@@ -181,12 +181,12 @@ def _scores(form: str, without: str | None, relation: str | None, marked: list[_
     return QuestionScores(form, without, relation, len(marked), total.precision, total.recall, total.f1, top)
 
 
-def _calibration(marked: list[_Marked]) -> list[Calibration]:
+def _calibration(marked: list[_Marked]) -> list[Band]:
     bins = defaultdict(list)
     for one in marked:
         for marks, score in zip(one.marks, one.scores, strict=True):
             if marks != [UNMARKED]:
                 bins[min(int(score * _BINS), _BINS - 1)].append((score, marks[0] >= 0))
     return [
-        Calibration(fmean(s for s, _ in some), fmean(r for _, r in some), len(some)) for _, some in sorted(bins.items())
+        Band(fmean(s for s, _ in some), fmean(r for _, r in some), len(some)) for _, some in sorted(bins.items())
     ]

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from kgplatform.answers.records import LONGEST_QUESTION
 from kgplatform.knowledge.records import concept
 from kgplatform.language.lexicon import Lexicon
-from kgplatform.language.names import NAME, Span, name_key, tidy
+from kgplatform.language.names import MAX_GIVEN_BYTES, NAME, Span, name_key, tidy
 from kgplatform.language.phrases import FUNCTION_WORDS, content_words
 from kgplatform.language.questions import GAP, WORD, Frame, frame_of_claim, frame_of_question, frame_of_triple
 from kgplatform.loaders.files import is_text
@@ -41,8 +41,9 @@ class Framed(NamedTuple):
 
 def checked(question: Question) -> Question:
     """Tidied, or refused."""
-    if (size := sum(map(len, question))) > LONGEST_QUESTION:
-        raise InputError(f"A question has at most {LONGEST_QUESTION:,} characters, and this one has {size:,}.")
+    looks_up = not isinstance(question, str) and question[1] == GAP  # by any name that the store can hold
+    if (size := sum(map(len, question))) > (most := 2 * MAX_GIVEN_BYTES if looks_up else LONGEST_QUESTION):
+        raise InputError(f"A question has at most {most:,} characters, and this one has {size:,}.")
     if not is_text("".join(question)):
         raise InputError("The question is not text.")
     if isinstance(question, str):

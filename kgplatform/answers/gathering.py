@@ -11,14 +11,14 @@ from kgplatform.answers.inquiry import Inquiry
 from kgplatform.answers.records import NO, STATED, YES, Passage
 from kgplatform.language.lexicon import Lexicon
 from kgplatform.models.answers import candidates as c
-from kgplatform.models.answers.candidates import Candidate, Reading, overlap
+from kgplatform.models.answers.candidates import Candidate, Perusal, overlap
 from kgplatform.models.answers.likeness import Likeness
 from kgplatform.models.answers.windows import Window
 
 _CLAIM_PASSAGES = 3
 
 
-def gather(inquiry: Inquiry, readings: Sequence[Reading | None], likeness: Likeness, lexicon: Lexicon) -> None:
+def gather(inquiry: Inquiry, readings: Sequence[Perusal | None], likeness: Likeness, lexicon: Lexicon) -> None:
     """`readings` has one for each window."""
     if inquiry.framed.frame.is_open:
         for window, reading in zip(inquiry.windows, readings, strict=True):
@@ -32,7 +32,7 @@ def gather(inquiry: Inquiry, readings: Sequence[Reading | None], likeness: Liken
     _compare([found for found in inquiry.candidates if "reader:" in found.features])
 
 
-def _add_spans(inquiry: Inquiry, window: Window, reading: Reading | None, lexicon: Lexicon) -> None:
+def _add_spans(inquiry: Inquiry, window: Window, reading: Perusal | None, lexicon: Lexicon) -> None:
     phrases = list(reading.phrases()) if reading else []
     for i, sentence in enumerate(window.sentences):
         passage, known = sentence.passage, inquiry.sentences[sentence.passage.id][0].known

@@ -18,6 +18,11 @@ class Prospect(NamedTuple):
     features: dict[str, float]
     edits: list[Edit]  # what stored knowledge adds
 
+    @property
+    def is_whole(self) -> bool:
+        """Whether it can be understood alone: it has what the question names, and not only a part of that."""
+        return bool(self.known) and not 0 < self.features["names it"] < 1
+
 
 @dataclass
 class Inquiry:

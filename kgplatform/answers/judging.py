@@ -123,14 +123,17 @@ class Linker:
 
 
 def _premise(inquiry: Inquiry, candidate: Candidate) -> str:
-    """A sentence that does not name the question's entity comes after the nearest one that does."""
+    """A sentence that lacks one of the question's names comes after the nearest one that has more of them."""
     (prospect, sentence), own = inquiry.sentences[candidate.passage.id], candidate.passage
     if candidate.beside:
         ordered = sorted([own, *candidate.beside], key=lambda passage: passage.position)
         return " ".join(inquiry.sentences[passage.id][1].text for passage in ordered)
-    if prospect.known or not inquiry.framed.names:
+    if prospect.is_whole or not inquiry.framed.names:
         return sentence.text
-    naming = (s for found, s in inquiry.sentences.values() if found.known and s.passage.document == own.document)
+    fuller = (
+        s for found, s in inquiry.sentences.values() if found.features["names it"] > prospect.features["names it"]
+    )
+    naming = (s for s in fuller if s.passage.document == own.document)
     nearest = min(naming, key=lambda other: abs(other.passage.position - own.position + 0.5), default=None)
     return f"{nearest.text} {sentence.text}" if nearest else sentence.text
 

@@ -15,7 +15,7 @@ from kgplatform.entailment.judges import judge
 from kgplatform.knowledge.parsing import trees_of
 from kgplatform.language.lexicon import Lexicon
 from kgplatform.loaders.thesaurus import load_thesaurus
-from kgplatform.models.answers.candidates import Reading
+from kgplatform.models.answers.candidates import Perusal
 from kgplatform.models.answers.gate import Gate
 from kgplatform.models.answers.likeness import Likeness
 from kgplatform.models.answers.reader import Reader
@@ -56,7 +56,7 @@ class Pipeline:
         open_ = (inquiry for inquiry in inquiries if inquiry.framed.frame.is_open and "reader" not in self._without)
         asked = [(inquiry.framed.frame.question, window) for inquiry in open_ for window in inquiry.windows]
         margins = self._reader.read([(question, window.text) for question, window in asked])
-        readings = {id(window): Reading(window, found) for (_, window), found in zip(asked, margins, strict=True)}
+        readings = {id(window): Perusal(window, found) for (_, window), found in zip(asked, margins, strict=True)}
         for inquiry in inquiries:
             gather(inquiry, [readings.get(id(window)) for window in inquiry.windows], self.likeness, self._lexicon)
 

@@ -22,6 +22,7 @@ from kgplatform.language.questions import GAP, frame_of_triple
 from kgplatform.models.answers.candidates import overlap
 from kgplatform.models.answers.scorer import PATH
 from kgplatform.models.answers.yields import worth_asking
+from kgplatform.models.entailment.wording import one_way
 from kgplatform.models.pretrained import fingerprint
 from kgplatform.runtime.context import Context
 from kgplatform.runtime.errors import InputError
@@ -143,6 +144,9 @@ def _links(
     best = {
         (subject.entity, one.object): (subject, one) for subject, one in sorted(found, key=lambda f: f[1].probability)
     }
+    if one_way(text):  # then the weaker direction is a misreading
+        odds = {pair: one.probability for pair, (_, one) in best.items()}
+        best = {pair: kept for pair, kept in best.items() if odds[pair] >= odds.get(pair[::-1], 0)}
     sentences = passages.whole(store, {one.sentence for _, one in best.values()})
     types, links = edges.read_types(store, {object_ for _, object_ in best}), []
     for subject, one in best.values():

@@ -64,9 +64,7 @@ def whole(connection: Connection, ids: Iterable[int]) -> dict[int, Passage]:
     """Those of the sentences that exist and have text."""
     rows = (row for some in batches(ids) for row in connection.value("passages.whole", ids=some))
     return {
-        id_: Passage(
-            id_, text, position, document, day_of(day), precision, page, kind, tuple(sorted(map(Named._make, names)))
-        )
+        id_: Passage(id_, text, position, document, day_of(day), precision, page, kind, _spanned(names, text))
         for id_, text, position, document, day, precision, page, kind, names in rows
     }
 
@@ -86,6 +84,16 @@ def text_of(connection: Connection, document: str) -> str:
 
 def day_of(text: str | None) -> datetime.date | None:
     return datetime.date.fromisoformat(text) if text else None
+
+
+def _spanned(rows: Iterable[Sequence[Any]], text: str) -> tuple[Named, ...]:
+    """Each over its whole spelling, where the sentence has that. An amount is stored with the place of its head."""
+    found = []
+    for named in map(Named._make, rows):
+        size = len(named.spelling)
+        at = text.find(named.spelling, max(named.end - size, 0), named.start + size)
+        found.append(named if at < 0 else named._replace(start=at, end=at + size))
+    return tuple(sorted(found))
 
 
 def _term(text: str) -> str:

@@ -78,7 +78,7 @@ def of_name(passage: Passage, named: Named) -> Candidate:
     return Candidate(named.spelling, named.name, named.type, passage, (named.start, named.end), features)
 
 
-class Reading:
+class Perusal:
     """What the reader made of a window."""
 
     def __init__(self, window: Window, margins: Margins) -> None:
@@ -163,7 +163,7 @@ def wanted_types(frame: Frame, lexicon: Lexicon) -> set[str]:
 
 
 def fits(text: str, type_: str, wanted: set[str]) -> bool:
-    return type_ in wanted or (AMOUNT in wanted and bool(_NUMBER.search(text)))
+    return type_ in wanted or (AMOUNT in wanted and type_ != "time" and bool(_NUMBER.search(text)))
 
 
 def shape(candidate: Candidate, frame: Frame, lexicon: Lexicon) -> dict[str, float]:

@@ -56,12 +56,8 @@ def references(passage: Passage, asked: Mapping[int, str]) -> Iterator[Edit]:
     for named in passage.names:
         written, name = passage.text[named.start : named.end], asked.get(named.entity, named.spelling)
         refers = written.islower() or len(written) < 6 or named.entity in asked
-        if (
-            refers
-            and name != name.lower()
-            and named.type != "time"
-            and not {*name_words(written)} & {*name_words(name)}
-        ):
+        shortened = not written.islower() and {*name_words(written)} & {*name_words(name)}
+        if refers and name != name.lower() and named.type != "time" and not shortened and written != name.lower():
             spans.setdefault((named.start, named.end), []).append(name)
     for (start, end), names in spans.items():
         written, article = passage.text[start:end].lower(), passage.text[max(start - 4, 0) : start].lower() == "the "

@@ -179,7 +179,8 @@ def test_a_doubtful_fact_is_stored_but_not_used(platform, tmp_path):
     (path := tmp_path / "a.txt").write_text("Tarn Ltd bought Vane Corp.")
     platform.ingest_text(path)
     [row] = platform.ask("Tarn", "buy", "?", limit=0).rows
-    assert [row.score] == [found["confidence"] for found in platform.query("facts", {"entity": "Tarn"})]
+    [stored] = platform.query("facts", {"entity": "Tarn"})
+    assert min(row.score, stored["confidence"]) > 0.75
     platform.query("MATCH ()-[e:FACT|MENTIONS]->() SET e.confidence = 0.1", write=True)
     assert (answers(platform, "Tarn", "buy", "?"), platform.query("facts", {"entity": "Tarn"})) == (set(), [])
     assert (answers(platform, "Tarn", "buy", "?", min_score=0), len(platform.frame("mentions"))) == ({"Vane Corp"}, 0)

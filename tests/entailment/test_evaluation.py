@@ -63,9 +63,9 @@ def test_a_paired_interval_is_zero_for_equals_and_above_it_for_a_clear_gain():
     assert 0 < gain.low < gain.value < gain.high
 
 
-@pytest.fixture(scope="module")
-def rules():
-    return Rules(*rule_resources(Progress()))
+@pytest.fixture(params=["few words", pytest.param("published words", marks=pytest.mark.slow)])
+def rules(request, few_rule_words):
+    return Rules(*few_rule_words if request.param == "few words" else rule_resources(Progress()))
 
 
 @pytest.mark.parametrize(
@@ -112,7 +112,7 @@ def test_each_data_set_is_read_in_its_own_order(lexicon):
     }
 
 
-def test_rules_graph_back_off_and_model_are_kept_apart(platform, tmp_path):
+def test_rules_graph_back_off_and_model_are_kept_apart(platform, tmp_path, few_rule_words):
     for ending, columns in (("_s", (1, 0, 4)), ("_rels", (3, 2, 4))):
         (tmp_path / f"a{ending}.txt").write_text(
             "".join("\t".join(str(row[i]) for i in columns) + "\n" for row in ROWS)

@@ -55,8 +55,10 @@ def full(built, tmp_path_factory):
     built.ingest_knowledge(write_records(folder / "knowledge.jsonl", [DOG]))
     (folder / "a.txt").write_text("DOG DAYS\n\nWray Inc hired Ana Lind in Oslo in 1985.")
     built.ingest_text(folder / "a.txt")
+    built.reject("Bo", "sue", "Ada")
     run = built.predict(relation="take over", match="RETURN 'Quillon Corp', 'Marlow Foods Inc'")
     yield built
+    built.reject("Bo", "sue", "Ada", undo=True)
     built.query("MATCH (r:Run {id: $id}) SET r.current = null", {"id": run.id}, write=True)
     built.remove(folder / "triples.jsonl", folder / "a.txt")
     built.remove_knowledge(folder / "knowledge.jsonl")

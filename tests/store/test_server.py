@@ -264,4 +264,4 @@ def test_no_look_up_scans_while_the_statistics_lag_behind_a_first_load(tmp_path,
 
 def test_a_value_that_neo4j_cannot_hold_is_refused(platform):
     assert "cannot take" in invoke(platform.home, "query", "RETURN $n", "--param", f"n={2**70}", status=1).stderr
-    assert "cannot take" in invoke(platform.home, "ask", "caf\udce9", "buy", "?", status=1).stderr
+    assert "is not text" in invoke(platform.home, "ask", "caf\udce9", "buy", "?", status=1).stderr
