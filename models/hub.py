@@ -7,13 +7,14 @@ from functools import partial
 from pathlib import Path
 
 from kgplatform.runtime.errors import DownloadError, first_line
-from kgplatform.runtime.settings import BERT, CAREFUL_NLI, DEFAULT_ENCODER, DEFAULT_NLI, DEFAULT_READER
+from kgplatform.runtime.settings import BERT, CAREFUL_NLI, DEFAULT_ENCODER, DEFAULT_NLI, DEFAULT_READER, RANKER
 
 REVISIONS = {
     DEFAULT_ENCODER: "1110a243fdf4706b3f48f1d95db1a4f5529b4d41",
     DEFAULT_NLI: "a150876415327c80daeff35ca6f68f5ed8cf5c24",
     CAREFUL_NLI: "6f5cf0a2b59cabb106aca4c287eed12e357e90eb",
     DEFAULT_READER: "12b287c9df677e28b07f0a023850dba68c997dbf",
+    RANKER: "233902d25c440f23af6f7d6e94d2946bac0bee0a",
     BERT: "86b5e0934494bd15c9632b12f734a8a67f723594",
 }
 _NEEDED = {

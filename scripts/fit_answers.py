@@ -21,6 +21,7 @@ from typing import NamedTuple
 import numpy as np
 import torch
 from answer_sets import CLOSED, label, sets
+from links import considered, labels
 from scipy.optimize import minimize
 from torch import nn
 
@@ -43,7 +44,8 @@ WEIGHTS = {
     "idle": 2.0,
 }  # of a set's candidates: the others have twenty relations between them
 JUDGED_OF_RIGHT = 0.96  # the share of the right answers that the first score must let through
-PRECISION = {"threshold": 0.75, "link": 0.85}
+PRECISION = {"threshold": 0.75, "link": 0.8}
+LINK_WEIGHT = 3.0  # there are few labelled ones
 MOST_UNCOVERED = 0.08  # the share of the claims that the corpus does not cover that may get a verdict
 UNFITTED = Scorer({}, np.zeros((0, 1)), np.zeros(1), np.zeros(1), 0.0, {}, 0.5, 0.0, 0.5, 0.5)
 
@@ -130,13 +132,6 @@ def fit_passages(cases, chosen):
     return dict(zip(names, fitted.x.round(3).tolist(), strict=False))
 
 
-def as_link(features):
-    kept = {name: value for name, value in features.items() if name.startswith(("fact:", "link:", "nli:"))}
-    kept.pop("fact:rival", None)
-    kept.pop("fact:confidence")
-    return kept | {"nli:best": kept["nli:for"]}
-
-
 def views(candidate):
     """Its features as they are, and as they would be without some sources; each with its weight."""
 
@@ -148,8 +143,6 @@ def views(candidate):
         yield without("nli:", "way:"), 1.0
         yield without("nli:"), 0.2
         yield without("reader:"), 0.4
-    if "nli:" in candidate.features and "fact:" in candidate.features:  # as `predict` has a link
-        yield as_link(candidate.features), 1.0
     if "reader:" in candidate.features and content_id(candidate.answer, candidate.passage.id) % 4 == 0:
         yield without("reader:", "nli:", "way:"), 1.0
     if "passage:" in candidate.features and (candidate.kind == STATED or candidate.is_inferred):
@@ -160,12 +153,33 @@ def examples(cases, chosen):
     for case in cases:
         for candidate in case.inquiry.candidates:
             marked = label(case.set, case.gold, candidate.answer, candidate.passage.document, chosen[case.set].texts)
-            if case.set in CLOSED and not any(settles(case, p, chosen) for p in (candidate.passage, *candidate.beside)):
+            if case.set == "claims" and "nli:" in candidate.features:  # a right verdict against the model is a guess
+                marked = marked if candidate.features["nli:sure"] > 0.5 else [WRONG]
+            elif case.set in CLOSED and not any(
+                settles(case, p, chosen) for p in (candidate.passage, *candidate.beside)
+            ):
                 # A right verdict from a sentence that may not show it. A claim's listed evidence is not all there is.
                 marked = [UNMARKED if case.set == "claims" and marked[0] >= 0 else WRONG]
             if marked != [UNMARKED] and not candidate.marker:
                 for features, weight in views(candidate):
                     yield features, marked[0] >= 0, weight * WEIGHTS.get(case.set, 1), case.fold
+
+
+def links_of(folder):
+    """The labelled links as examples, with the NLI model's features and without."""
+    with Platform(folder / "big") as platform:
+        found, known = considered(platform), labels()
+        platform.stop()
+    for digest, (link, features) in found.items():
+        if digest in known:
+            fold = content_id(link.relation) % FOLDS
+            yield features, known[digest], LINK_WEIGHT, fold
+            yield (
+                {name: v for name, v in features.items() if not name.startswith("nli:")},
+                known[digest],
+                LINK_WEIGHT / 2,
+                fold,
+            )
 
 
 def fit(inputs, right, weights, names, scorer, networks=NETWORKS):
@@ -192,9 +206,10 @@ def fit(inputs, right, weights, names, scorer, networks=NETWORKS):
     return scorer._replace(columns=columns, hidden=first, biases=biases, output=last, bias=output[:, 0].mean().item())
 
 
-def fitted(cases, chosen, scorer):
+def fitted(cases, chosen, scorer, links=()):
     """The scorer of all the cases. Their candidates are left with the scores of the folds that did not see them."""
-    features, *columns = zip(*examples(cases, chosen), strict=True)
+    features, *columns = zip(*examples(cases, chosen), *links, strict=True)
+    checked_links = []
     names, (right, weights, folds) = sorted({name for row in features for name in row}), map(np.array, columns)
     inputs = matrix(features, names)
     for fold in range(FOLDS):
@@ -203,7 +218,21 @@ def fitted(cases, chosen, scorer):
         for case in cases:
             if case.fold == fold:
                 held_out.score(case.inquiry.candidates)
+        checked_links += [(held_out([row])[0], right) for row, right, _, own in links if own == fold and "nli:" in row]
+    if links:
+        scorer = scorer._replace(link=least_of_links(checked_links))
     return fit(inputs, right, weights, names, scorer)
+
+
+def least_of_links(scored):
+    """The least score from which on enough of them are right."""
+    scores, right = np.array(sorted(scored, reverse=True)).T
+    precision = right.cumsum() / np.arange(1, len(right) + 1)
+    last = max(np.flatnonzero(precision >= PRECISION["link"]), default=0)
+    print(
+        f"links: {right[: last + 1].sum():.0f} right of {last + 1} kept; {right.sum():.0f} of {len(right)} considered"
+    )
+    return scores[last]
 
 
 def marked_rows(case, chosen, least, lexicon):
@@ -219,10 +248,7 @@ def thresholds(found, chosen, lexicon):
     grid = np.arange(0.2, 0.96, 0.025).round(3).tolist()
     open_ = [case for name in ("wikipedia", "web", "news", "idle") for case in found[name]]
     totals = {least: marks(open_, chosen, least, lexicon) for least in grid}
-    precise = {
-        name: [least for least in grid if totals[least].precision >= wanted] or grid[-1:]
-        for name, wanted in PRECISION.items()
-    }
+    precise = [least for least in grid if totals[least].precision >= PRECISION["threshold"]] or grid[-1:]
     uncovered = [case for name in CLOSED for case in found[name] if not case.gold.answers]
     verdict = next(
         (
@@ -234,8 +260,7 @@ def thresholds(found, chosen, lexicon):
         grid[-1],
     )
     return {
-        "threshold": max(precise["threshold"], key=lambda least: totals[least].f1),
-        "link": precise["link"][0],
+        "threshold": max(precise, key=lambda least: totals[least].f1),
         "verdict": verdict,
     }
 
@@ -286,7 +311,7 @@ def main(data, folder, *names):
     ]
     scorer = scorer._replace(promising=float(np.quantile(best, 1 - JUDGED_OF_RIGHT)))
     found = through(folder, "judged", chosen, "judge", scorer, found)
-    scorer = fitted(flat(found), chosen, scorer)
+    scorer = fitted(flat(found), chosen, scorer, list(links_of(folder)))
     scorer = scorer._replace(**thresholds(found, chosen, lexicon))
     save(scorer)
     print(*(f"{name} {getattr(scorer, name):.3f}" for name in ("threshold", "promising", "verdict", "link")), sep=", ")

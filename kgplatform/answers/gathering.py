@@ -57,7 +57,7 @@ def _add_spans(inquiry: Inquiry, window: Window, reading: Perusal | None, lexico
 
 
 def _add_sides(inquiry: Inquiry) -> None:
-    """A sentence may say yes or no. If none has all of a claim's names or words, the best ones are judged together."""
+    """A sentence may say yes or no. A claim may need several, so its best ones are also judged together."""
     framed, led = inquiry.framed, {lead.passage.id for lead in inquiry.candidates}
     chosen = [prospect for prospect, _ in inquiry.sentences.values()]
     direct = [
@@ -65,17 +65,16 @@ def _add_sides(inquiry: Inquiry) -> None:
         for p in chosen
         if p.features["likeness"] >= SURELY_READ * (p.features["names it"] < 1 or len(framed.names) < 2)
     ]
-    places: dict[Passage, tuple[Passage, ...]] = {}
-    if framed.frame.relation or not chosen:
-        places = {p.passage: () for p in [*chosen[:_CLAIM_PASSAGES], *direct]}
-    elif direct := [p for p in direct if p.features["names it"] == 1 or p.features["no names"]]:
-        places = {p.passage: () for p in direct[: _CLAIM_PASSAGES * (1 + (len(framed.names) > 1))]}
-    if not framed.frame.relation and chosen and chosen[0] not in direct:
-        first, *others = (
-            p.passage for p in chosen if p.passage.document == chosen[0].passage.document and p not in direct
-        )
-        places[first] = tuple(others[: _CLAIM_PASSAGES - 1])
-    for passage, beside in places.items():
+    places: list[tuple[Passage, tuple[Passage, ...]]] = []
+    if framed.frame.is_claim and chosen:
+        direct = [p for p in direct if p.features["names it"] == 1 or p.features["no names"]]
+        alone = [chosen[0], *direct[: _CLAIM_PASSAGES * (1 + (len(framed.names) > 1))]]
+        first, *others = (p.passage for p in chosen if p.passage.document == chosen[0].passage.document)
+        places = [(first, tuple(others[: _CLAIM_PASSAGES - 1]))] * bool(others)
+    else:
+        alone = [*chosen[:_CLAIM_PASSAGES], *direct]
+    places += dict.fromkeys((p.passage, ()) for p in alone)
+    for passage, beside in places:
         for answer in [YES] * (passage.id not in led) + [NO]:
             features = {"claim:together": float(bool(beside))} | ({"claim:no": 1.0} if answer == NO else {})
             inquiry.candidates.append(Candidate(answer, answer, "", passage, None, features, beside=beside))

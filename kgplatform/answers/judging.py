@@ -12,7 +12,7 @@ from kgplatform.language.names import UNTYPED, Span
 from kgplatform.language.questions import AMOUNT, GAP, Frame
 from kgplatform.language.relation import ASSERTED, NEGATED, Relation, parse_relation
 from kgplatform.models.answers.candidates import Candidate, overlap
-from kgplatform.models.answers.gate import Gate, Link
+from kgplatform.models.answers.gate import UNSURE, Gate, Link
 from kgplatform.models.answers.likeness import Likeness
 from kgplatform.models.answers.reader import Reader
 from kgplatform.models.answers.scorer import Scorer
@@ -20,7 +20,7 @@ from kgplatform.models.entailment.wording import one_way
 
 _JUDGED = 4
 _PREFIX = re.compile(r"^(?:.*-|re|co|un|de|pre|out|over)")
-_ENDED = "no longer"
+_ENDED, _ALREADY = "no longer", "already"
 
 
 def promising(inquiry: Inquiry, scorer: Scorer, lexicon: Lexicon) -> list[Candidate]:
@@ -46,12 +46,18 @@ class Linker:
         found = Relation(link.marker, "stake in" * link.partial) if link else parse_relation(candidate.stated)
         if candidate.kind != STATED:
             candidate.ended = link.ended if link else found.marker == _ENDED
-            denies = candidate.answer == NO and not frame.is_open
-            candidate.marker = _misfit(found, self._asked(inquiry))
+            denies, asked = candidate.answer == NO and not frame.is_open, self._asked(inquiry)
+            candidate.marker = _misfit(found, asked)
+            if (
+                frame.is_claim
+                and candidate.marker == _ALREADY
+                and (asked.standing == NEGATED or asked.marker == UNSURE)
+            ):
+                candidate.marker = ""  # what is asserted can settle a denial or a hedge
             negative = found.standing == NEGATED or "deny" in found.marker
             if denies and (candidate.marker == STAKE or negative):
                 candidate.marker = ""
-            if denies and (negative or candidate.ended) and self._asked(inquiry).standing != NEGATED:
+            if denies and (negative or candidate.ended) and asked.standing != NEGATED:
                 candidate.features["claim:no"] = 0.0  # a denial in so many words is as sure as an assertion
             twin = negative and candidate.marker and not frame.is_open  # the sentence's "no" speaks for it
             if twin or (link and self._is_obscure(link, inquiry, candidate)):
@@ -78,7 +84,7 @@ class Linker:
     def _asked(self, inquiry: Inquiry) -> Relation:
         """A claim has no frame, so its marker is found as a sentence's is."""
         frame = inquiry.framed.frame
-        if frame.relation or frame.is_open:
+        if not frame.is_claim:
             return parse_relation(frame.relations(self._lexicon)[0].text)
         spans = sorted((at := frame.subject.index(name), at + len(name)) for name in inquiry.framed.names)
         link = self._gate.link(frame.subject, spans[-1], spans[:-1]) if spans else Link()
@@ -144,4 +150,4 @@ def _misfit(found: Relation, asked: Relation) -> str:
         return STAKE
     if asked.standing == found.standing and (asked.marker != "will" or "will" in found.marker.split()):
         return ""
-    return found.marker or ("already" if asked.standing != ASSERTED else "")
+    return found.marker or (_ALREADY if asked.standing != ASSERTED else "")

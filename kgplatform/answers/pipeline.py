@@ -5,7 +5,7 @@ Each step takes all the questions, so that a model runs once for a batch.
 
 from collections.abc import Collection, Iterable, Sequence
 
-from kgplatform.answers.choosing import choose
+from kgplatform.answers.choosing import choose, order, reorder
 from kgplatform.answers.gathering import gather
 from kgplatform.answers.inquiry import Inquiry
 from kgplatform.answers.judging import Linker, promising
@@ -20,10 +20,11 @@ from kgplatform.models.answers.gate import Gate
 from kgplatform.models.answers.likeness import Likeness
 from kgplatform.models.answers.reader import Reader
 from kgplatform.models.answers.scorer import Scorer, nli_features
+from kgplatform.models.classifier import Classifier
 from kgplatform.models.pretrained import held
 from kgplatform.runtime.context import Context
 from kgplatform.runtime.progress import Progress
-from kgplatform.runtime.settings import CAREFUL_NLI, DEFAULT_READER
+from kgplatform.runtime.settings import CAREFUL_NLI, DEFAULT_READER, RANKER
 
 _LIKELY = -1.0  # log odds
 
@@ -52,7 +53,10 @@ class Pipeline:
 
     def read(self, inquiries: Sequence[Inquiry]) -> None:
         for inquiry in inquiries:
-            choose(inquiry, self._scorer.passages["open" if inquiry.framed.frame.is_open else "closed"])
+            order(inquiry, self._scorer.passages["open" if inquiry.framed.frame.is_open else "closed"])
+        reorder([inquiry for inquiry in inquiries if inquiry.framed.frame.is_claim], _relevance)
+        for inquiry in inquiries:
+            choose(inquiry)
         open_ = (inquiry for inquiry in inquiries if inquiry.framed.frame.is_open and "reader" not in self._without)
         asked = [(inquiry.framed.frame.question, window) for inquiry in open_ for window in inquiry.windows]
         margins = self._reader.read([(question, window.text) for question, window in asked])
@@ -89,6 +93,10 @@ class Pipeline:
     def _odds(self, pairs: Iterable[tuple[str, str]]) -> dict[tuple[str, str], list[float]]:
         distinct = list(dict.fromkeys(pairs)) * ("nli" not in self._without)
         return dict(zip(distinct, self._judge.odds(distinct, "Checking answers").tolist(), strict=True))
+
+
+def _relevance(pairs: list[tuple[str, str]]) -> list[float]:
+    return list(held(Classifier, RANKER).classify(pairs)[:, 0].tolist())
 
 
 def _likeness(reader: str, lexicon: Lexicon) -> Likeness:

@@ -47,6 +47,11 @@ class Frame(NamedTuple):
         return GAP in (self.subject, self.object)
 
     @property
+    def is_claim(self) -> bool:
+        """Whether it is a whole sentence, to be found true or false."""
+        return not self.relation and not self.is_open
+
+    @property
     def is_list(self) -> bool:
         """Whether it asks for the stored edges of an entity, a pair or a relation, and for no reading."""
         return self.relation == GAP or self.subject == self.object == GAP

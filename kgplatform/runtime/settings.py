@@ -16,6 +16,7 @@ DEFAULT_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 DEFAULT_NLI = "cross-encoder/nli-deberta-v3-xsmall"
 CAREFUL_NLI = "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli"
 DEFAULT_READER = "deepset/tinyroberta-squad2"
+RANKER = "cross-encoder/ms-marco-MiniLM-L6-v2"  # of the sentences that bear on a claim
 BERT = "google-bert/bert-base-uncased"
 LARGE = 1 << 30
 
