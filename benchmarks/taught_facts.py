@@ -3,7 +3,7 @@
     python benchmarks/taught_facts.py HOME [SEED]
 
 HOME has had `kgp ingest wordnet`, and for the learned layers `kgp train nli`.
- The rows that this adds to it are removed again.
+The rows that this adds to it are removed again.
 """
 
 import csv

@@ -94,7 +94,7 @@ def test_the_readmes_examples(tmp_path):
     finally:
         Platform(tmp_path / "data/example").stop()
     assert {"sh", "python", "text"} == {kind for kind, _ in blocks}
-    assert (tmp_path / "facts.csv").exists()
+    assert (tmp_path / "pairs.csv").exists()
 
 
 def test_every_link_of_the_manual_leads_somewhere():

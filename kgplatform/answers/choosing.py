@@ -26,7 +26,7 @@ def reorder(claims: Sequence[Inquiry], relevance: Relevance) -> None:
     first = [(inquiry, prospect) for inquiry in claims for prospect in inquiry.prospects[:_RANKED]]
     pairs = [(i.framed.frame.words[:_RANKED_LENGTH], _spelled(i, p).text[:_RANKED_LENGTH]) for i, p in first]
     for (_, prospect), logit in zip(first, relevance(pairs) if pairs else (), strict=True):
-        prospect.features |= {"ranked": 1.0, "relevance": logit}
+        prospect.features.update(ranked=1.0, relevance=logit)
     for inquiry in claims:
         inquiry.prospects[:_RANKED] = sorted(inquiry.prospects[:_RANKED], key=lambda p: -p.features["relevance"])
 

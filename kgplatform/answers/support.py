@@ -40,6 +40,7 @@ def link_features(context: Context, nli: str | None, inferred: Sequence[Inferred
             "link:score": link.score,
             "link:unasked": 1,
             "link:vague": not content_words(link.relation),
+            "link:from vague": not content_words(link.evidence.relation),
             "link:written": _is_written(link, context.lexicon),
             "link:of nouns": link.evidence.subject.islower() + link.evidence.object.islower(),
         }
