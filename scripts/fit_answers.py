@@ -31,7 +31,7 @@ from kgplatform.answers.asker import Asker
 from kgplatform.answers.framing import Claim, checked
 from kgplatform.answers.inquiry import Inquiry
 from kgplatform.answers.marking import UNMARKED, WRONG, Marks, marks_of, words
-from kgplatform.answers.records import STATED, Gold, Scope
+from kgplatform.answers.records import NO, STATED, Gold, Scope
 from kgplatform.models.answers.scorer import PATH, Scorer
 from kgplatform.runtime.ids import content_id
 from kgplatform.runtime.streams import batches
@@ -44,7 +44,7 @@ WEIGHTS = {
     "idle": 2.0,
 }  # of a set's candidates: the others have twenty relations between them
 JUDGED_OF_RIGHT = 0.96  # the share of the right answers that the first score must let through
-PRECISION = {"threshold": 0.75, "link": 0.8}
+PRECISION = 0.75  # the least, of the answers that are given
 LINK_WEIGHT = 3.0  # there are few labelled ones
 MOST_UNCOVERED = 0.08  # the share of the claims that the corpus does not cover that may get a verdict
 UNFITTED = Scorer({}, np.zeros((0, 1)), np.zeros(1), np.zeros(1), 0.0, {}, 0.5, 0.0, 0.5, 0.5)
@@ -153,7 +153,9 @@ def examples(cases, chosen):
     for case in cases:
         for candidate in case.inquiry.candidates:
             marked = label(case.set, case.gold, candidate.answer, candidate.passage.document, chosen[case.set].texts)
-            if case.set == "claims" and "nli:" in candidate.features:  # a right verdict against the model is a guess
+            if case.set in CLOSED and case.gold.ignore and not case.gold.answers and candidate.answer == NO:
+                marked = [UNMARKED]  # the statement is false, and its sentence may or may not show that
+            elif case.set == "claims" and "nli:" in candidate.features:  # a right verdict against the model is a guess
                 marked = marked if candidate.features["nli:sure"] > 0.5 else [WRONG]
             elif case.set in CLOSED and not any(
                 settles(case, p, chosen) for p in (candidate.passage, *candidate.beside)
@@ -225,10 +227,9 @@ def fitted(cases, chosen, scorer, links=()):
 
 
 def least_of_links(scored):
-    """The least score from which on enough of them are right."""
+    """The least score of a stored link: that of the best F measure in which precision counts twice."""
     scores, right = np.array(sorted(scored, reverse=True)).T
-    precision = right.cumsum() / np.arange(1, len(right) + 1)
-    last = max(np.flatnonzero(precision >= PRECISION["link"]), default=0)
+    last = np.argmax(right.cumsum() / (right.sum() / 4 + np.arange(1, len(right) + 1)))
     print(
         f"links: {right[: last + 1].sum():.0f} right of {last + 1} kept; {right.sum():.0f} of {len(right)} considered"
     )
@@ -248,8 +249,8 @@ def thresholds(found, chosen, lexicon):
     grid = np.arange(0.2, 0.96, 0.025).round(3).tolist()
     open_ = [case for name in ("wikipedia", "web", "news", "idle") for case in found[name]]
     totals = {least: marks(open_, chosen, least, lexicon) for least in grid}
-    precise = [least for least in grid if totals[least].precision >= PRECISION["threshold"]] or grid[-1:]
-    uncovered = [case for name in CLOSED for case in found[name] if not case.gold.answers]
+    precise = [least for least in grid if totals[least].precision >= PRECISION] or grid[-1:]
+    uncovered = [case for name in CLOSED for case in found[name] if not (case.gold.answers or case.gold.ignore)]
     verdict = next(
         (
             least

@@ -9,7 +9,7 @@ from kgplatform.models.answers.windows import Edit, Spelled, Window, references,
 
 SURELY_READ = 0.7  # of likeness: the sentence has the question's words, or their near kin
 _BUDGET, _WINDOW = 900, 1_300  # characters
-_RANKED, _RANKED_LENGTH = 16, 400  # sentences; and characters of each, and of the claim
+_RANKED, _RANKED_LENGTH = 24, 400  # sentences; and characters of each, and of the claim
 
 type Relevance = Callable[[list[tuple[str, str]]], Sequence[float]]
 

@@ -15,7 +15,7 @@ from kgplatform.models.answers.candidates import Candidate, Perusal, overlap
 from kgplatform.models.answers.likeness import Likeness
 from kgplatform.models.answers.windows import Window
 
-_CLAIM_PASSAGES = 3
+_CLAIM_PASSAGES, _ALONE, _TOGETHER = 3, 2, 5  # sentences
 
 
 def gather(inquiry: Inquiry, readings: Sequence[Perusal | None], likeness: Likeness, lexicon: Lexicon) -> None:
@@ -68,9 +68,9 @@ def _add_sides(inquiry: Inquiry) -> None:
     places: list[tuple[Passage, tuple[Passage, ...]]] = []
     if framed.frame.is_claim and chosen:
         direct = [p for p in direct if p.features["names it"] == 1 or p.features["no names"]]
-        alone = [chosen[0], *direct[: _CLAIM_PASSAGES * (1 + (len(framed.names) > 1))]]
+        alone = [*chosen[:_ALONE], *direct[: _CLAIM_PASSAGES * (1 + (len(framed.names) > 1))]]
         first, *others = (p.passage for p in chosen if p.passage.document == chosen[0].passage.document)
-        places = [(first, tuple(others[: _CLAIM_PASSAGES - 1]))] * bool(others)
+        places = [(first, tuple(others[: _TOGETHER - 1]))] * bool(others)
     else:
         alone = [*chosen[:_CLAIM_PASSAGES], *direct]
     places += dict.fromkeys((p.passage, ()) for p in alone)
