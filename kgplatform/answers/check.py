@@ -10,6 +10,7 @@ from kgplatform.answers.framing import Claim, Question, checked
 from kgplatform.answers.records import NO, REFUTED, SUPPORTED, UNKNOWN, YES, Verdict
 from kgplatform.answers.search import Day, scope_of
 from kgplatform.loaders.questions import read_claims
+from kgplatform.models.answers.candidates import Candidate
 from kgplatform.runtime.context import Context
 from kgplatform.runtime.errors import InputError
 from kgplatform.runtime.reading import READING, Data, Reading
@@ -62,7 +63,8 @@ def _verdicts(context: Context, asker: Asker, claims: list[Question]) -> list[Ve
     for claim, inquiry in zip(claims, asker.inquiries(claims), strict=True):
         verdict = Verdict(str(claim), UNKNOWN, 1.0, notes=[*asker.notes])
         sides = {YES: verdict.supporting, NO: verdict.refuting}
-        for candidate in rows.passing(inquiry, asker.scorer.verdict, context.lexicon):
+        passing = list(rows.passing(inquiry, asker.scorer.verdict, context.lexicon))
+        for candidate in (candidate for candidate in passing if _adds(candidate, passing)):
             side = verdict.hedged if candidate.marker else sides[candidate.answer]
             for passage in (candidate.passage, *candidate.beside):
                 if all(row.evidence != passage.text for row in side):
@@ -76,3 +78,12 @@ def _verdicts(context: Context, asker: Asker, claims: list[Question]) -> list[Ve
             verdict.passages = asker.nearest(inquiry)
         found.append(verdict)
     return found
+
+
+def _adds(candidate: Candidate, passing: list[Candidate]) -> bool:
+    """Several sentences add nothing to one that suffices. A document that says yes says no only in so many words."""
+    own = [other for other in passing if other.passage.document == candidate.passage.document]
+    if candidate.beside and any(other.answer == candidate.answer and not other.beside for other in own):
+        return False
+    inferred = candidate.features.get("claim:no")
+    return not (inferred and any(other.answer == YES and other.score > candidate.score for other in own))

@@ -16,6 +16,7 @@ from kgplatform.models.answers.likeness import Likeness
 from kgplatform.models.answers.windows import Window
 
 _CLAIM_PASSAGES, _ALONE, _TOGETHER = 3, 2, 5  # sentences
+_FAR = 8.0  # of logits. A wider gap only says that there is no rival
 
 
 def gather(inquiry: Inquiry, readings: Sequence[Perusal | None], likeness: Likeness, lexicon: Lexicon) -> None:
@@ -29,7 +30,9 @@ def gather(inquiry: Inquiry, readings: Sequence[Perusal | None], likeness: Liken
         found for found in inquiry.candidates if found.kind == STATED or found.passage.id in inquiry.sentences
     ]
     _describe(inquiry, likeness, lexicon)
-    _compare([found for found in inquiry.candidates if "reader:" in found.features])
+    _compare(read := [found for found in inquiry.candidates if "reader:" in found.features])
+    for id_ in {found.passage.id for found in read if found.features["reader:alone"]}:  # it may add a member to a list
+        _compare([found for found in read if found.passage.id == id_])
 
 
 def _add_spans(inquiry: Inquiry, window: Window, reading: Perusal | None, lexicon: Lexicon) -> None:
@@ -74,10 +77,21 @@ def _add_sides(inquiry: Inquiry) -> None:
     else:
         alone = [*chosen[:_CLAIM_PASSAGES], *direct]
     places += dict.fromkeys((p.passage, ()) for p in alone)
+    about = _documents_about(inquiry)
     for passage, beside in places:
-        for answer in [YES] * (passage.id not in led) + [NO]:
+        for answer in [YES] * (passage.id not in led) + [NO] * (passage.document in about):
             features = {"claim:together": float(bool(beside))} | ({"claim:no": 1.0} if answer == NO else {})
             inquiry.candidates.append(Candidate(answer, answer, "", passage, None, features, beside=beside))
+
+
+def _documents_about(inquiry: Inquiry) -> set[str]:
+    """Those that name the statement's subject. To an NLI model, what another did contradicts it."""
+    name, entities = next(iter(inquiry.framed.names.items()), ("", ()))
+    return {
+        passage.document
+        for passage, *_ in inquiry.prospects
+        if not entities or name.lower() in passage.text.lower() or any(n.entity in entities for n in passage.names)
+    }
 
 
 def _describe(inquiry: Inquiry, likeness: Likeness, lexicon: Lexicon) -> None:
@@ -108,7 +122,7 @@ def _compare(read: list[Candidate]) -> None:
     best = max(read, key=lambda candidate: candidate.features["reader:exact"])
     for name in ("exact", "within"):
         values = np.array([candidate.features[f"reader:{name}"] for candidate in read])
-        for candidate, gap in zip(read, c.gaps(values).tolist(), strict=True):
+        for candidate, gap in zip(read, c.gaps(values).clip(-_FAR, _FAR).tolist(), strict=True):
             candidate.features[f"reader:{name} gap"] = gap
     own: dict[int, float] = {}
     for candidate in sorted(read, key=lambda candidate: candidate.features["reader:within"]):

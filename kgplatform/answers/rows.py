@@ -73,7 +73,7 @@ def passing(inquiry: Inquiry, least: float, lexicon: Lexicon) -> Iterator[Candid
     def agree(one: Candidate, other: Candidate) -> bool:
         titles = "phrase" in one.features and "named" in other.features  # "the painter" before a name
         span = one.span and (one.span[0], one.span[1] + 2 * (titles and one.passage.text[one.span[1] :][:1] == " "))
-        apart = not (span and other.span and overlap(span, other.span)) or "refers" in other.features
+        apart = not (span and other.span and overlap(span, other.span)) or bool(other.features.get("refers"))
         return apart or one.key(lexicon) == other.key(lexicon) or one.kind == other.kind == STATED
 
     for candidate in sorted([*inquiry.candidates, *inquiry.settled], key=lambda candidate: -candidate.score):

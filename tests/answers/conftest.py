@@ -13,6 +13,8 @@ MORE = {
     "kestrel": "Tern Energy does not own Kestrel Cables.",
     "omicron": "Zeta Inc will buy Omicron Ltd next month.",
     "choir": "The choir was led by Ola Berg, Mina Roy and Tom Aske.",
+    "turbines": "In March, Kelp Group acquired Brightwater Turbines.",
+    "software": "Kelp Group acquired Corvid Software.",
     "markup": "Ulla Vik wrote [bold]Tides[/bold] in 1990.",
 }
 

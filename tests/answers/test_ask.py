@@ -17,6 +17,8 @@ from .conftest import answers
         (["What does Lantern Works make?"], {"solar buoys"}),
         (["How much did Gale Bank pay for Marlow Foods?"], {"84 million euros"}),
         (["Who led the choir?"], {"Ola Berg", "Mina Roy", "Tom Aske"}),
+        (["What did Kelp Group buy?"], {"Brightwater Turbines", "Corvid Software"}),
+        (["Northern Millers Authority", "is a subsidiary of", "?"], set()),
         (["Who will buy Omicron?"], {"Zeta Inc"}),
         (["Who bought Omicron?"], set()),
         (["Where was Tomas Brill born?"], set()),

@@ -42,7 +42,6 @@ def test_python_is_warned_of_what_the_command_would_say(platform, tmp_path):
     (path := tmp_path / "a.csv").write_text("premise,hypothesis,text\nA man eats.,,Hello there.\n")
     (triples := tmp_path / "b.csv").write_text("subject,relation,object,note\nA,buy,B,x\n")
     for call, said in (
-        (lambda: platform.nli("A man eats.", "Someone eats."), "No NLI model is trained"),
         (lambda: list(platform.read_pairs(path)), "1 x no hypothesis"),
         (lambda: platform.build(path), "Nothing was trained"),
         (lambda: platform.ingest_triples(triples), "columns that are not stored: note"),

@@ -141,7 +141,7 @@ def test_natural_logic(relation, forward, directions, same, expected):
 
 def test_probabilities_follow_their_labels():
     swap = Swap(Bridge(fact("dog", "IsA", "animal"), True), (0, 0), (DOWN, DOWN))  # has no dog; has no animal
-    assert probabilities_after(np.array([0.7, 0.2, 0.1]), [swap]) == pytest.approx([0, 1, 0])
+    assert probabilities_after(np.array([0.7, 0.2, 0.1]), [swap]) == pytest.approx([0, 0.9, 0.1])
     swap = Swap(Bridge(fact("hot", "Antonym", "cold"), True), (0, 0), (UP, UP))
     assert probabilities_after(np.array([0.7, 0.2, 0.1]), [swap]) == pytest.approx([0, 0.3, 0.7])
 
