@@ -8,17 +8,18 @@ from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
-from fitting import records
+from fitting import extractor, records
 
 from kgplatform.answers.marking import UNMARKED, WRONG, mark, words
 from kgplatform.answers.records import Gold
+from kgplatform.language.names import NAME
 from kgplatform.language.phrases import content_words, normal_form
 from kgplatform.language.statements import statement
 from kgplatform.models.entailment.wording import one_way
 from kgplatform.runtime.ids import content_id
 from kgplatform.runtime.settings import CAREFUL_NLI, DEFAULT_NLI
 
-CLOSED = ("claims", "statements", "triples")  # the sets whose answer is yes, no or nothing
+CLOSED = ("claims", "statements", "triples", "deeds")  # the sets whose answer is yes, no or nothing
 ARTICLES = 1_000  # of AllSides, in the home that has trained models
 
 _STRANGE = (  # relations that an encyclopedia's openings seldom state
@@ -174,13 +175,33 @@ def open_domain(gold, folder):
     return Set([path], texts, golds)
 
 
+def deeds(news, lexicon, careful):
+    """Facts between two names in the news, with a verb that their article lacks: as claims, or as open triples."""
+    draw, golds, reader = random.Random(careful), [], extractor()
+    texts = dict(islice(news.texts.items(), 300))
+    for (id_, text), extraction in zip(texts.items(), reader.extract(list(texts.values())), strict=True):
+        mentions = (m for sentence in extraction.sentences for m in sentence.mentions if m.resolved)
+        named = [m for m in mentions if m.subject.kind == m.object.kind == NAME and not m.relation.startswith("be")]
+        for m in draw.sample(named, min(len(named), 1)):
+            first, second, verb = m.subject.text, m.object.text, draw.choice(_STRANGE)
+            if verb[:4] not in text:
+                triple = first, verb, second if careful else "?"
+                golds.append(Gold(statement(*triple, lexicon) if careful else None, triple, id_, [], []))
+            if careful and draw.random() < 0.4:
+                triple = first, m.relation, second
+                golds.append(Gold(statement(*triple, lexicon), triple, id_, [["yes"]], [[first, second]]))
+    return news._replace(questions=golds, home="news", nli=CAREFUL_NLI if careful else DEFAULT_NLI)
+
+
 def sets(data, folder, lexicon):
     wikipedia = labelled(data / "questions" / "wikipedia")
     news = written(folder / "allsides.jsonl", islice(records(data / "news" / "allsides-000.jsonl.gz"), ARTICLES))
     return {
         "wikipedia": wikipedia._replace(questions=[gold for i, gold in enumerate(wikipedia.questions) if i % 3]),
         "web": labelled(data / "questions" / "web"),
-        "news": everyday(data / "news" / "wikinews.jsonl.gz"),
+        "news": (wikinews := everyday(data / "news" / "wikinews.jsonl.gz")),
+        "deeds": deeds(wikinews, lexicon, True),
+        "undone": deeds(wikinews, lexicon, False),
         "carb": open_domain(data / "carb" / "dev_gold.tsv", folder),
         "claims": claims(data / "questions" / "claims"),
         "idle": idle(wikipedia, lexicon),

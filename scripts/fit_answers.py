@@ -42,6 +42,8 @@ WEIGHTS = {
     "carb": 1.5,
     "web": 1.5,
     "idle": 2.0,
+    "deeds": 3.0,
+    "undone": 2.0,
 }  # of a set's candidates: the others have twenty relations between them
 JUDGED_OF_RIGHT = 0.96  # the share of the right answers that the first score must let through
 PRECISION = 0.75  # the least, of the answers that are given

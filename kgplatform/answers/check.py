@@ -81,9 +81,16 @@ def _verdicts(context: Context, asker: Asker, claims: list[Question]) -> list[Ve
 
 
 def _adds(candidate: Candidate, passing: list[Candidate]) -> bool:
-    """Several sentences add nothing to one that suffices. A document that says yes says no only in so many words."""
+    """Several sentences add nothing to one that suffices.
+
+    A surer one of the other side prevails if it has more of the claim's names; or in one document, over an inferred no.
+    """
     own = [other for other in passing if other.passage.document == candidate.passage.document]
     if candidate.beside and any(other.answer == candidate.answer and not other.beside for other in own):
         return False
-    inferred = candidate.features.get("claim:no")
-    return not (inferred and any(other.answer == YES and other.score > candidate.score for other in own))
+    surer = [o for o in passing if o.answer != candidate.answer and o.score > candidate.score and not o.marker]
+    named = candidate.features.get("passage:names it", 0)
+    return not any(
+        other.features.get("passage:names it", 0) > named or (candidate.features.get("claim:no") and other in own)
+        for other in surer
+    )

@@ -187,6 +187,4 @@ def _calibration(marked: list[_Marked]) -> list[Band]:
         for marks, score in zip(one.marks, one.scores, strict=True):
             if marks != [UNMARKED]:
                 bins[min(int(score * _BINS), _BINS - 1)].append((score, marks[0] >= 0))
-    return [
-        Band(fmean(s for s, _ in some), fmean(r for _, r in some), len(some)) for _, some in sorted(bins.items())
-    ]
+    return [Band(fmean(s for s, _ in some), fmean(r for _, r in some), len(some)) for _, some in sorted(bins.items())]

@@ -24,6 +24,7 @@ def gather(inquiry: Inquiry, readings: Sequence[Perusal | None], likeness: Liken
     if inquiry.framed.frame.is_open:
         for window, reading in zip(inquiry.windows, readings, strict=True):
             _add_spans(inquiry, window, reading, lexicon)
+        inquiry.candidates = [found for found in inquiry.candidates if not _is_stray(found, inquiry)]
     else:
         _add_sides(inquiry)
     inquiry.candidates = [
@@ -82,6 +83,19 @@ def _add_sides(inquiry: Inquiry) -> None:
         for answer in [YES] * (passage.id not in led) + [NO] * (passage.document in about):
             features = {"claim:together": float(bool(beside))} | ({"claim:no": 1.0} if answer == NO else {})
             inquiry.candidates.append(Candidate(answer, answer, "", passage, None, features, beside=beside))
+
+
+def _is_stray(candidate: Candidate, inquiry: Inquiry) -> bool:
+    """Whether its sentence is about something else: it lacks the question's names, and they are not the text's topic.
+
+    Right after one that has them, a sentence may go on about them, unless it starts with another name.
+    """
+    if not inquiry.framed.entities or "fact:" in candidate.features:
+        return False
+    features, passage = inquiry.sentences[candidate.passage.id][0].features, candidate.passage
+    follows = features["after"] and features["steps"] <= math.log1p(1)
+    turns = any(named.start == 0 and (named.start, named.end) != candidate.span for named in passage.names)
+    return not (features["names it"] or features["topic"] or (follows and not turns))
 
 
 def _documents_about(inquiry: Inquiry) -> set[str]:

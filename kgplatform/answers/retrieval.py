@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable
 
 from kgplatform.answers.framing import Framed
@@ -64,7 +64,7 @@ class Retriever:
 
     def _add_matches(self, prospects: list[Prospect], matched: dict[Passage, float], asked: list[str]) -> None:
         scores, best = {hit.id: score for hit, score in matched.items()}, max(matched.values(), default=1)
-        documents = Counter[str]()
+        documents = defaultdict[str, float](float)
         for hit, score in matched.items():
             documents[hit.document] += score
         for prospect, rare in zip(

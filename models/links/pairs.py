@@ -78,7 +78,8 @@ def hide_one(dataset: Dataset, examples: Array) -> Iterator[Hidden]:
         for pair, members in enumerate(np.split(np.arange(len(own)), np.flatnonzero(np.diff(pairs.member)) + 1)):
             targets = np.unique(own[members])
             for target in targets[np.argsort(mix(targets, dataset.pair[pairs.rows[pair]]))][:_HIDDEN_PER_PAIR]:
-                visible = members[~np.isin(wording[members], wording[members[own[members] == target]])]
+                targeted = members[own[members] == target]
+                visible = members[~np.isin(wording[members], wording[targeted])]
                 if len(visible):
                     found.append((pair, target, visible))
         if found:

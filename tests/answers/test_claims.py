@@ -11,6 +11,7 @@ from ..conftest import invoke
         ("Vantor Shipping plans to buy Skerry Ferries.", "supported"),
         ("Tern Energy owns Kestrel Cables.", "refuted"),
         ("Vantor Shipping bought Skerry Ferries.", "unknown"),
+        ("The Northern Millers Authority bought Orrin Home.", "unknown"),
         ("Ines Heron speaks French.", "unknown"),
         ("The moon is made of cheese.", "unknown"),
     ],
