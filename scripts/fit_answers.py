@@ -229,9 +229,9 @@ def fitted(cases, chosen, scorer, links=()):
 
 
 def least_of_links(scored):
-    """The least score of a stored link: that of the best F measure in which precision counts twice."""
+    """The least score of a stored link: from a half up, that of the best F measure in which precision counts twice."""
     scores, right = np.array(sorted(scored, reverse=True)).T
-    last = np.argmax(right.cumsum() / (right.sum() / 4 + np.arange(1, len(right) + 1)))
+    last = np.argmax((scores >= 0.5) * right.cumsum() / (right.sum() / 4 + np.arange(1, len(right) + 1)))
     print(
         f"links: {right[: last + 1].sum():.0f} right of {last + 1} kept; {right.sum():.0f} of {len(right)} considered"
     )

@@ -3,6 +3,8 @@
 import gzip
 import re
 
+import pytest
+
 from .conftest import invoke, shared_data
 
 
@@ -21,6 +23,7 @@ def test_references_and_factuality_keep_their_scores(tmp_path):
     assert row["wrong"] <= 0.115
 
 
+@pytest.mark.slow
 def test_link_predictors_keep_their_map_on_reuters_deals(platform, tmp_path):
     with gzip.open(shared_data("news/reuters21578.jsonl.gz"), "rt") as lines:
         (path := tmp_path / "deals.jsonl").write_text("".join(filter(re.compile("acquire|acquisition").search, lines)))

@@ -19,7 +19,7 @@ def test_the_tutorial_gives_what_it_shows(platform, tmp_path, monkeypatch):
     for command, *shown in steps:
         output = plain(invoke(platform.home, *shlex.split(command)).output.replace(f"{ROOT}/", ".../"))
         assert [line for line in shown if plain(line) not in output] == [], command
-    assert "Fjell Storage,be subsidiary of,Tern Energy" in (tmp_path / "pairs.csv").read_text()
+    assert '"Fjell Storage","be subsidiary of","Tern Energy"' in (tmp_path / "pairs.csv").read_text()
 
 
 def test_the_reference_is_that_of_the_docstrings():

@@ -86,16 +86,13 @@ def _add_sides(inquiry: Inquiry) -> None:
 
 
 def _is_stray(candidate: Candidate, inquiry: Inquiry) -> bool:
-    """Whether its sentence is about something else: it lacks the question's names, and they are not the text's topic.
-
-    Right after one that has them, a sentence may go on about them, unless it starts with another name.
-    """
+    """Whether its sentence is about something else: it starts with another name, or precedes the one asked about."""
     if not inquiry.framed.entities or "fact:" in candidate.features:
         return False
     features, passage = inquiry.sentences[candidate.passage.id][0].features, candidate.passage
-    follows = features["after"] and features["steps"] <= math.log1p(1)
-    turns = any(named.start == 0 and (named.start, named.end) != candidate.span for named in passage.names)
-    return not (features["names it"] or features["topic"] or (follows and not turns))
+    other = any(n.start == 0 and n.type != "time" and (n.start, n.end) != candidate.span for n in passage.names)
+    first = features["before"] and not features["opening"]
+    return bool(other or first) and not (features["names it"] or features["topic"])
 
 
 def _documents_about(inquiry: Inquiry) -> set[str]:

@@ -107,7 +107,7 @@ def _read(
             some = [subjects[i] for i in chosen]
             inquiries = [asker.inquiry(*_question(subject, wording, context.lexicon)) for subject in some]
             asker.pipeline.run(inquiries)
-            found = [list(_pairs(inquiry, asker.scorer.threshold, context.lexicon)) for inquiry in inquiries]
+            found = [list(_pairs(inquiry, asker.scorer.verdict, context.lexicon)) for inquiry in inquiries]
             batch = [(subject.key, pairs) for subject, pairs in zip(some, found, strict=True)]
             with replacing(folder / f"{uuid4().hex}.json") as scratch:
                 scratch.write_text(json.dumps(batch))
