@@ -33,7 +33,8 @@ def test_link_predictors_keep_their_map_on_reuters_deals(platform, tmp_path):
     assert rows["default"] >= max(0.25, 2 * rows["frequency"])
 
 
-def test_entails_keeps_its_average_precision(tmp_path, few_rule_words):
+@pytest.mark.slow
+def test_entails_keeps_its_average_precision(tmp_path):
     found = {}
     for name, step in (("ant/ant_dev.txt", 3), ("levy_holt/dev_s.txt", 15)):
         (path := tmp_path / "sample.txt").write_text("".join(shared_data(name).read_text().splitlines(True)[::step]))

@@ -71,6 +71,7 @@ def test_bash_completes_commands_and_saved_queries(words, offered):
     assert done.stdout.split() == offered
 
 
+@pytest.mark.slow
 def test_the_readmes_examples(tmp_path):
     """All but the block that installs. Their output must hold the README's own sample, but for its score."""
     readme = (ROOT / "README.md").read_text()

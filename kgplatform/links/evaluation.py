@@ -86,10 +86,9 @@ class _Evaluation:
         dataset, labels = self._dataset, self._dataset.labels
         own = np.array([relation.text == text for relation in labels.relations], bool)[labels.relation]
         rows = np.unique(dataset.row[own[dataset.label] & dataset.rich[dataset.row]])
-        hidden = hide_one(dataset, np.flatnonzero(np.isin(dataset.row, rows)))
+        hidden = list(hide_one(dataset, np.flatnonzero(np.isin(dataset.row, rows))))
         wanted = [own[h.target + labels.bounds[h.pairs.graph]] for h in hidden]
-        rows_ = [h.pairs.rows[h.pair[some]] for h, some in zip(hidden, wanted, strict=True)]
-        pairs = [dataset.pair[some] for some in rows_]
+        pairs = [dataset.pair[h.pairs.rows][h.pair[some]] for h, some in zip(hidden, wanted, strict=True)]
         for seed in range(self.seed, self.seed + _SEEDS * bool(pairs)):
             settings = self._split.changed({"seed": seed})
             if TEST in split_of(np.concatenate(pairs), settings) and TRAIN in split_of(dataset.pair[rows], settings):

@@ -119,6 +119,7 @@ def test_a_backup_brings_back_graph_and_models_and_holds_no_password(stored, tmp
     assert path.stat().st_mode & 0o777 == 0o600
 
 
+@pytest.mark.slow
 def test_removed_text_is_in_no_later_backup_and_compaction_clears_the_home(stored, tmp_path):
     def holders(files):
         return [file for file in files if file.is_file() and b"\xc3\xbcxqzzy" in file.read_bytes()]

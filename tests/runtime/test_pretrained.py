@@ -88,6 +88,7 @@ def test_a_scorer_reaches_a_worker_with_no_tensor_that_lives_on_a_device(built):
     assert pickle.loads(sent.getvalue())(graph, examples) == pytest.approx(scorer(graph, examples))
 
 
+@pytest.mark.slow
 def test_threads_get_the_answers_of_one(built):
     pairs = [("A man is eating " + "a very large pizza and " * i + "soup.", "A man is eating.") for i in range(12)]
     with Platform(built.home) as shared:

@@ -82,6 +82,7 @@ def test_no_query_makes_the_server_fetch_an_address(platform, host, write):
     assert web.starts == []
 
 
+@pytest.mark.slow
 def test_two_commands_start_one_server_which_survives_a_kill(tmp_path):
     command = [*KGP, "--home", str(tmp_path), "status", "--json"]
     with Platform(tmp_path) as platform:
@@ -219,6 +220,7 @@ def plan_of(session, text):
     return [f"{step['operatorType']} {step['args'].get('Details')}" for step in steps]
 
 
+@pytest.mark.slow
 def test_every_statement_has_a_plan_that_scans_no_edges(built):
     """But for those that read all edges of a type."""
     scanning = set()
