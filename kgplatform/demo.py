@@ -29,7 +29,7 @@ _QUESTIONS = {
     "A question in English": ("Where did Ines Heron study?",),
     "An answer that is only implied": (GAP, "own", "Marlow Foods"),
     "A plan is no deal, and a stake is no ownership": ("Who bought Skerry Ferries?",),
-    "Two documents, joined": ("Where was the founder of Lantern Works born?",),
+    "Two facts, joined": ("Where was the founder of Lantern Works born?",),
 }
 _CLAIM = "Gale Bank bought Nordvik Dairies."
 _FACT, _TAUGHT = ("zorvatin", "IsA", "antibiotic"), (GAP, "recall", "an antibiotic")
