@@ -22,7 +22,15 @@ from kgplatform.runtime.ahead import fetch_ahead
 from kgplatform.runtime.context import Context
 from kgplatform.runtime.errors import InputError
 from kgplatform.runtime.home import Home
-from kgplatform.runtime.settings import CAREFUL_NLI, DEFAULT_NLI, DEFAULT_PIPELINE, DEFAULT_READER, RANKER
+from kgplatform.runtime.settings import (
+    CAREFUL_NLI,
+    DEFAULT_JUDGE,
+    DEFAULT_NLI,
+    DEFAULT_PIPELINE,
+    DEFAULT_READER,
+    FILLER,
+    RANKER,
+)
 from kgplatform.store.connection import Address
 
 _QUESTIONS = {
@@ -58,7 +66,12 @@ def demo(parent: Context, articles: int | None = None, full: bool = False) -> De
     if Address.from_environment():
         raise InputError("The demo runs on a server of its own. Unset KGP_NEO4J_URI.")
     with closing(Context(Home(parent.home.folder("demo")), parent.progress, parent.ray_address)) as context:
-        fetch_ahead(*(partial(model_folder, name) for name in (DEFAULT_READER, DEFAULT_NLI, RANKER, CAREFUL_NLI)))
+        fetch_ahead(
+            *(
+                partial(model_folder, name)
+                for name in (DEFAULT_READER, DEFAULT_JUDGE, FILLER, DEFAULT_NLI, RANKER, CAREFUL_NLI)
+            )
+        )
         ingest_text(context, str(files("kgplatform.examples") / "gazette.jsonl"), replace=True, sync=True)
         found = Demo(
             context.home.path,

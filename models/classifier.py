@@ -1,6 +1,7 @@
 """A Hugging Face classifier of sentence pairs, run with none of the work that its answer does not need."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -9,6 +10,7 @@ from torch import nn
 
 from kgplatform.models.batching import by_length, on_each_core, padded
 from kgplatform.models.deberta import trim_positions
+from kgplatform.models.packed import Packed
 from kgplatform.models.pretrained import exclusive, load_pretrained, tokenizer_of
 from kgplatform.runtime.arrays import Array
 from kgplatform.runtime.errors import InputError
@@ -45,18 +47,38 @@ class Classifier:
         return encodings
 
     def logits(self, encodings: Sequence[Encoding]) -> torch.Tensor:
-        ids, mask = padded([encoding.ids for encoding in encodings], self._tokenizer.pad_token_id)
-        inputs = {"input_ids": ids, "attention_mask": mask}
-        if "token_type_ids" in self._tokenizer.model_input_names:
-            inputs["token_type_ids"] = padded([encoding.type_ids for encoding in encodings])[0]
-        logits: torch.Tensor = self.model(**inputs).logits
+        logits: torch.Tensor = self._outputs(encodings).logits
         return logits.float()  # [pairs, labels]
 
     def classify(self, pairs: Sequence[tuple[str, str]]) -> Array:
         """The logits of at least one pair."""
+        return self._each(pairs, self.logits)
+
+    def examine(self, pairs: Sequence[tuple[str, str]]) -> list[Array]:
+        """The logits, and the state of the last layer that they are read from."""
+
+        def both(encodings: Sequence[Encoding]) -> torch.Tensor:
+            if self._packed:
+                return torch.cat(self._packed(*padded([encoding.ids for encoding in encodings])), 1).float()
+            outputs = self._outputs(encodings, output_hidden_states=True)
+            return torch.cat([outputs.logits, outputs.hidden_states[-1][:, 0]], 1).float()
+
+        return np.hsplit(self._each(pairs, both), [self.model.config.num_labels])
+
+    @cached_property
+    def _packed(self) -> Packed | None:
+        return Packed(self.model) if Packed.suits(self.model.config) else None
+
+    def _outputs(self, encodings: Sequence[Encoding], **inputs: Any) -> Any:
+        ids, mask = padded([encoding.ids for encoding in encodings], self._tokenizer.pad_token_id)
+        if "token_type_ids" in self._tokenizer.model_input_names:
+            inputs["token_type_ids"] = padded([encoding.type_ids for encoding in encodings])[0]
+        return self.model(input_ids=ids, attention_mask=mask, **inputs)
+
+    def _each(self, pairs: Sequence[tuple[str, str]], work: Callable[[Sequence[Encoding]], torch.Tensor]) -> Array:
         encodings = self.encode(pairs)
         batches = list(by_length(encodings, BATCH_TOKENS))
-        found = on_each_core(lambda batch: self.logits([encodings[i] for i in batch]).cpu().numpy(), batches)
+        found = on_each_core(lambda batch: work([encodings[i] for i in batch]).cpu().numpy(), batches)
         return np.asarray(np.concatenate(found)[np.argsort(np.concatenate(batches))])
 
 

@@ -7,7 +7,16 @@ from functools import partial
 from pathlib import Path
 
 from kgplatform.runtime.errors import DownloadError, first_line
-from kgplatform.runtime.settings import BERT, CAREFUL_NLI, DEFAULT_ENCODER, DEFAULT_NLI, DEFAULT_READER, RANKER
+from kgplatform.runtime.settings import (
+    BERT,
+    CAREFUL_NLI,
+    DEFAULT_ENCODER,
+    DEFAULT_JUDGE,
+    DEFAULT_NLI,
+    DEFAULT_READER,
+    FILLER,
+    RANKER,
+)
 
 REVISIONS = {
     DEFAULT_ENCODER: "1110a243fdf4706b3f48f1d95db1a4f5529b4d41",
@@ -15,6 +24,8 @@ REVISIONS = {
     CAREFUL_NLI: "6f5cf0a2b59cabb106aca4c287eed12e357e90eb",
     DEFAULT_READER: "12b287c9df677e28b07f0a023850dba68c997dbf",
     RANKER: "233902d25c440f23af6f7d6e94d2946bac0bee0a",
+    DEFAULT_JUDGE: "262ae02f29173eec1c250f90804dc7edc677dcff",
+    FILLER: "12040accade4e8a0f71eabdb258fecc2e7e948be",
     BERT: "86b5e0934494bd15c9632b12f734a8a67f723594",
 }
 _NEEDED = {

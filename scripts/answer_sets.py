@@ -17,7 +17,6 @@ from kgplatform.language.phrases import content_words, normal_form
 from kgplatform.language.statements import statement
 from kgplatform.models.entailment.wording import one_way
 from kgplatform.runtime.ids import content_id
-from kgplatform.runtime.settings import CAREFUL_NLI, DEFAULT_NLI
 
 CLOSED = ("claims", "statements", "triples", "deeds")  # the sets whose answer is yes, no or nothing
 ARTICLES = 1_000  # of AllSides, in the home that has trained models
@@ -34,7 +33,6 @@ class Set(NamedTuple):
     questions: list[Gold]
     trained: bool = False  # whether the home has link predictors and a graph
     home: str | None = None  # the set whose home it shares
-    nli: str = DEFAULT_NLI
     evidence: dict[str, list[str]] | None = None  # the sentences that settle each claim
 
 
@@ -86,7 +84,7 @@ def claims(folder):
     path, answers = folder / "documents.jsonl.gz", {"supported": [["yes"]], "refuted": [["no"]], "unknown": []}
     rows = [row for row in records(folder / "claims.jsonl.gz") if is_for_fitting(row["document"])]
     golds = [Gold(row["claim"], None, None, answers[row["verdict"]], []) for row in rows]
-    return Set([path], texts_of(path), golds, nli=CAREFUL_NLI, evidence={row["claim"]: row["evidence"] for row in rows})
+    return Set([path], texts_of(path), golds, evidence={row["claim"]: row["evidence"] for row in rows})
 
 
 def closed(labelled, lexicon, careful):
@@ -112,7 +110,7 @@ def closed(labelled, lexicon, careful):
         if right[0].isupper() and draw.random() < 0.6:
             triple = subject, draw.choice(_STRANGE), right
             golds.append(Gold(statement(*triple, lexicon) if careful else None, triple, gold.document, [], []))
-    return labelled._replace(questions=golds, home="wikipedia", nli=CAREFUL_NLI if careful else DEFAULT_NLI)
+    return labelled._replace(questions=golds, home="wikipedia")
 
 
 def idle(labelled, lexicon):
@@ -190,7 +188,7 @@ def deeds(news, lexicon, careful):
             if careful and draw.random() < 0.4:
                 triple = first, m.relation, second
                 golds.append(Gold(statement(*triple, lexicon), triple, id_, [["yes"]], [[first, second]]))
-    return news._replace(questions=golds, home="news", nli=CAREFUL_NLI if careful else DEFAULT_NLI)
+    return news._replace(questions=golds, home="news")
 
 
 def sets(data, folder, lexicon):

@@ -23,6 +23,7 @@ import torch
 from answer_sets import CLOSED, label, sets
 from links import considered, labels
 from scipy.optimize import minimize
+from scipy.special import expit
 from torch import nn
 
 from kgplatform import Platform
@@ -47,9 +48,10 @@ WEIGHTS = {
 }  # of a set's candidates: the others have twenty relations between them
 JUDGED_OF_RIGHT = 0.96  # the share of the right answers that the first score must let through
 PRECISION = 0.75  # the least, of the answers that are given
+PROBE_PENALTY = 150.0
 LINK_WEIGHT = 3.0  # there are few labelled ones
 MOST_UNCOVERED = 0.08  # the share of the claims that the corpus does not cover that may get a verdict
-UNFITTED = Scorer({}, np.zeros((0, 1)), np.zeros(1), np.zeros(1), 0.0, {}, 0.5, 0.0, 0.5, 0.5)
+UNFITTED = Scorer({}, np.zeros((0, 1)), np.zeros(1), np.zeros(1), 0.0, np.zeros(0), {}, 0.5, 0.0, 0.5, 0.5)
 
 
 class Case(NamedTuple):
@@ -77,7 +79,7 @@ def through(folder, step, chosen, work, scorer, before=None):
             with Platform(folder / (some.home or name)) as platform:
                 if not before:
                     (platform.build if some.trained else platform.ingest_text)(*some.sources)
-                asker = Asker(platform._context, nli=some.nli, weights=scorer)
+                asker = Asker(platform._context, weights=scorer)
                 cases = before[name] if before else list(cases_of(name, some.questions, asker))
                 for batch in batches(cases, 64):
                     getattr(asker.pipeline, work)([case.inquiry for case in batch])
@@ -117,6 +119,18 @@ def settles(case, passage, chosen):
     return any(name in passage.text for entity in gold.answers for name in entity)
 
 
+def logistic(inputs, right, weights, penalty=1.0):
+    """The weights of a logistic regression, and last its bias."""
+    inputs, signs = np.c_[inputs, np.ones(len(right))], 2 * np.array(right) - 1
+
+    def loss(w):
+        margins, slopes = signs * (inputs @ w), np.r_[w[:-1], 0]
+        gradient = 2 * penalty * slopes - (weights * signs * expit(-margins)) @ inputs
+        return weights @ np.logaddexp(0, -margins) + penalty * slopes @ slopes, gradient
+
+    return minimize(loss, np.zeros(inputs.shape[1]), jac=True, method="L-BFGS-B").x
+
+
 def fit_passages(cases, chosen):
     """Logistic regression on `settles`."""
     found = [
@@ -127,11 +141,8 @@ def fit_passages(cases, chosen):
     ]
     features, right, weights = zip(*found, strict=True)
     names = sorted(features[0])
-    inputs, signs = np.c_[matrix(features, names), np.ones(len(right))], 2 * np.array(right) - 1
-    fitted = minimize(
-        lambda w: np.array(weights) @ np.logaddexp(0, -signs * (inputs @ w)) + w @ w, np.zeros(len(names) + 1)
-    )
-    return dict(zip(names, fitted.x.round(3).tolist(), strict=False))
+    fitted = logistic(matrix(features, names), right, np.array(weights))
+    return dict(zip(names, fitted.round(3).tolist(), strict=False))
 
 
 def views(candidate):
@@ -144,6 +155,7 @@ def views(candidate):
     if "way:" in candidate.features:
         yield without("nli:", "way:"), 1.0
         yield without("nli:"), 0.2
+        yield without("nli:probe"), 0.2  # as with another NLI model
         yield without("reader:"), 0.4
     if "reader:" in candidate.features and content_id(candidate.answer, candidate.passage.id) % 4 == 0:
         yield without("reader:", "nli:", "way:"), 1.0
@@ -167,6 +179,26 @@ def examples(cases, chosen):
             if marked != [UNMARKED] and not candidate.marker:
                 for features, weight in views(candidate):
                     yield features, marked[0] >= 0, weight * WEIGHTS.get(case.set, 1), case.fold
+
+
+def fit_probe(cases, chosen):
+    """Logistic regression on the NLI model's state. A candidate gets its feature from the other folds."""
+    judged = [(case, found) for case in cases for found in case.inquiry.candidates if found.state is not None]
+    if not judged:
+        return np.zeros(0)
+    marked = np.array([label(c.set, c.gold, f.answer, f.passage.document, chosen[c.set].texts)[0] for c, f in judged])
+    used = (marked != UNMARKED) & np.array([not found.marker for _, found in judged])
+    states, folds = np.array([found.state for _, found in judged]), np.array([case.fold for case, _ in judged])
+    mean, spread, weights = states.mean(0), states.std(0), np.array([WEIGHTS.get(case.set, 1) for case, _ in judged])
+
+    def probe(some):
+        *slopes, bias = logistic(((states - mean) / spread)[some], marked[some] >= 0, weights[some], PROBE_PENALTY)
+        return np.r_[slopes / spread, bias - slopes @ (mean / spread)]
+
+    held_out = [UNFITTED._replace(probe=probe(used & (folds != fold))) for fold in range(FOLDS)]
+    for case, found in judged:
+        found.features |= held_out[case.fold].probed(found.state)
+    return probe(used)
 
 
 def links_of(folder):
@@ -212,6 +244,8 @@ def fit(inputs, right, weights, names, scorer, networks=NETWORKS):
 
 def fitted(cases, chosen, scorer, links=()):
     """The scorer of all the cases. Their candidates are left with the scores of the folds that did not see them."""
+    scorer = scorer._replace(probe=np.zeros(0))
+    probe = fit_probe(cases, chosen)
     features, *columns = zip(*examples(cases, chosen), *links, strict=True)
     checked_links = []
     names, (right, weights, folds) = sorted({name for row in features for name in row}), map(np.array, columns)
@@ -225,7 +259,7 @@ def fitted(cases, chosen, scorer, links=()):
         checked_links += [(held_out([row])[0], right) for row, right, _, own in links if own == fold and "nli:" in row]
     if links:
         scorer = scorer._replace(link=least_of_links(checked_links))
-    return fit(inputs, right, weights, names, scorer)
+    return fit(inputs, right, weights, names, scorer)._replace(probe=probe)
 
 
 def least_of_links(scored):

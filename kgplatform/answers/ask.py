@@ -11,7 +11,7 @@ from kgplatform.loaders.questions import read_questions
 from kgplatform.runtime.context import Context
 from kgplatform.runtime.errors import InputError
 from kgplatform.runtime.reading import READING, Data, Reading
-from kgplatform.runtime.settings import DEFAULT_NLI
+from kgplatform.runtime.settings import DEFAULT_JUDGE
 from kgplatform.runtime.tabular import streamed
 
 
@@ -21,7 +21,7 @@ def ask(
     relation: str | None = None,
     object: str | None = None,
     limit: int = 20,
-    nli: str | None = DEFAULT_NLI,
+    nli: str | None = DEFAULT_JUDGE,
     min_score: float | None = None,
     *,
     since: Day = None,
@@ -50,7 +50,7 @@ def ask_questions(
     context: Context,
     questions: Data,
     limit: int = 20,
-    nli: str | None = DEFAULT_NLI,
+    nli: str | None = DEFAULT_JUDGE,
     min_score: float | None = None,
     *,
     since: Day = None,

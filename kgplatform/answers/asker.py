@@ -17,7 +17,7 @@ from kgplatform.models.answers.scorer import Scorer, scorer
 from kgplatform.operations.records import REREAD_DUE
 from kgplatform.runtime.context import Context
 from kgplatform.runtime.errors import InputError
-from kgplatform.runtime.settings import DEFAULT_NLI, MIN_CONFIDENCE
+from kgplatform.runtime.settings import DEFAULT_JUDGE, MIN_CONFIDENCE
 from kgplatform.runtime.streams import batches
 from kgplatform.store.corrections import Rejection, read_rejections
 from kgplatform.store.naming import unknown_entity, unknown_relation
@@ -38,7 +38,7 @@ class Asker:
         self,
         context: Context,
         limit: int = 20,
-        nli: str | None = DEFAULT_NLI,
+        nli: str | None = DEFAULT_JUDGE,
         min_score: float | None = None,
         scope: Scope = Scope(),  # noqa: B008
         without: Collection[str] = (),

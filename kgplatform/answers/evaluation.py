@@ -24,7 +24,7 @@ from kgplatform.runtime.context import Context
 from kgplatform.runtime.errors import InputError
 from kgplatform.runtime.home import Home
 from kgplatform.runtime.reading import READING, Place, Skipped
-from kgplatform.runtime.settings import CAREFUL_NLI, DEFAULT_NLI
+from kgplatform.runtime.settings import CAREFUL_NLI, DEFAULT_JUDGE
 from kgplatform.runtime.tabular import Tabular
 from kgplatform.store import passages
 from kgplatform.store.connection import Address
@@ -79,7 +79,7 @@ class _Marked(NamedTuple):
 
 
 def evaluate_questions(
-    context: Context, folder: Place, forms: Sequence[str] = FORMS, ablation: bool = False, nli: str = DEFAULT_NLI
+    context: Context, folder: Place, forms: Sequence[str] = FORMS, ablation: bool = False, nli: str = DEFAULT_JUDGE
 ) -> QuestionsEvaluated:
     """Ask the folder's `questions` table, or a table of questions, and mark the answers.
 

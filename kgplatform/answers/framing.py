@@ -10,7 +10,7 @@ from kgplatform.knowledge.records import concept
 from kgplatform.language.lexicon import Lexicon
 from kgplatform.language.names import MAX_GIVEN_BYTES, NAME, Span, name_key, tidy
 from kgplatform.language.phrases import FUNCTION_WORDS, content_words
-from kgplatform.language.questions import GAP, WORD, Frame, frame_of_claim, frame_of_question, frame_of_triple
+from kgplatform.language.questions import GAP, WORD, Frame, frame_of_claim, frame_of_question
 from kgplatform.loaders.files import is_text
 from kgplatform.runtime.context import Context
 from kgplatform.runtime.errors import InputError
@@ -71,9 +71,8 @@ def framed(context: Context, question: Question, verbs: Callable[[str], Collecti
         subject, relation, object_ = question
         ends = {end: entities(end) for end in (subject, object_) if end != GAP}
         plain = relation == GAP or not ends
-        frame = Frame(*question) if plain else frame_of_triple(*question, context.lexicon)
         names = {end: found for end, found in ends.items() if plain or not KIND.fullmatch(end)}
-        return Framed(frame, names, (ends.get(subject), ends.get(object_)), tuple(rows))
+        return Framed(Frame(*question), names, (ends.get(subject), ends.get(object_)), tuple(rows))
     spans = names_in(context, question)
     if isinstance(question, Claim):
         frame = frame_of_claim(question)

@@ -9,6 +9,7 @@ import numpy as np
 from kgplatform.answers.choosing import SURELY_READ
 from kgplatform.answers.inquiry import Inquiry
 from kgplatform.answers.records import NO, STATED, YES, Passage
+from kgplatform.answers.retrieval import literal
 from kgplatform.language.lexicon import Lexicon
 from kgplatform.models.answers import candidates as c
 from kgplatform.models.answers.candidates import Candidate, Perusal, overlap
@@ -101,7 +102,7 @@ def _documents_about(inquiry: Inquiry) -> set[str]:
     return {
         passage.document
         for passage, *_ in inquiry.prospects
-        if not entities or name.lower() in passage.text.lower() or any(n.entity in entities for n in passage.names)
+        if not entities or any(literal(name, passage)) or any(n.entity in entities for n in passage.names)
     }
 
 

@@ -12,7 +12,7 @@ from kgplatform.language.phrases import normal_form
 from kgplatform.language.questions import GAP
 from kgplatform.runtime.context import Context
 from kgplatform.runtime.errors import InputError
-from kgplatform.runtime.settings import DEFAULT_NLI
+from kgplatform.runtime.settings import DEFAULT_JUDGE
 
 type Triple = tuple[str, str, str]
 
@@ -24,7 +24,7 @@ def join(
     context: Context,
     *triples: Triple,
     limit: int = 20,
-    nli: str | None = DEFAULT_NLI,
+    nli: str | None = DEFAULT_JUDGE,
     min_score: float | None = None,
     since: Day = None,
     until: Day = None,

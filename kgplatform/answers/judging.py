@@ -3,6 +3,7 @@
 import math
 import re
 from collections import Counter
+from functools import partial
 
 from kgplatform.answers.choosing import SURELY_READ
 from kgplatform.answers.inquiry import Inquiry
@@ -16,6 +17,7 @@ from kgplatform.models.answers.gate import UNSURE, Gate, Link
 from kgplatform.models.answers.likeness import Likeness
 from kgplatform.models.answers.reader import Reader
 from kgplatform.models.answers.scorer import Scorer
+from kgplatform.models.corpus.vocabulary import DEALING
 from kgplatform.models.entailment.wording import one_way
 
 _JUDGED = 4
@@ -47,13 +49,7 @@ class Linker:
         if candidate.kind != STATED:
             candidate.ended = link.ended if link else found.marker == _ENDED
             denies, asked = candidate.answer == NO and not frame.is_open, self._asked(inquiry)
-            candidate.marker = _misfit(found, asked)
-            if (
-                frame.is_claim
-                and candidate.marker == _ALREADY
-                and (asked.standing == NEGATED or asked.marker == UNSURE)
-            ):
-                candidate.marker = ""  # what is asserted can settle a denial or a hedge
+            candidate.marker = _misfit(found, asked, frame.is_claim)
             negative = found.standing == NEGATED or "deny" in found.marker
             if denies and (candidate.marker == STAKE or negative):
                 candidate.marker = ""
@@ -99,13 +95,19 @@ class Linker:
         features["way:"] = 1.0
         if not span or candidate.bare:
             return None
-        link = self._gate.link(prospect.passage.text, span, known)
+        link = self._gate.link(prospect.passage.text, span, known, partial(self._means, inquiry))
         words = " ".join([*link.words, *(edit.term for edit in prospect.edits)])
         features["way:likeness"] = float(self._likeness.of(inquiry.asked, [words])[0])
         features |= {"way:names": min(link.between, 3), "way:listed": link.listed}
         features |= {"way:none": 1.0} if link.steps is None else {"way:steps": math.log1p(link.steps)}
+        features["way:verbless"] = float(not link.verbs)
         features["way:role"] = float((link.role == "subject") == (inquiry.framed.frame.subject == GAP))
         return link
+
+    def _means(self, inquiry: Inquiry, verb: str) -> bool:
+        frame = inquiry.framed.frame
+        owning = frame.relation and parse_relation(frame.relations(self._lexicon)[0].text).whole and verb in DEALING
+        return bool(owning) or any(verb in self._likeness.kin(lemma) for lemma in inquiry.asked)
 
     def _statement(self, frame: Frame, candidate: Candidate, inquiry: Inquiry) -> str:
         """With the candidate's marker, so that a plan is judged as a plan."""
@@ -144,10 +146,11 @@ def _premise(inquiry: Inquiry, candidate: Candidate) -> str:
     return f"{nearest.text} {sentence.text}" if nearest else sentence.text
 
 
-def _misfit(found: Relation, asked: Relation) -> str:
-    """The marker that keeps an answer from the rows, or nothing."""
+def _misfit(found: Relation, asked: Relation, claimed: bool) -> str:
+    """The marker that keeps an answer from the rows, or nothing. What is asserted settles a claimed denial or hedge."""
     if found.partial and asked.whole:
         return STAKE
     if asked.standing == found.standing and (asked.marker != "will" or "will" in found.marker.split()):
         return ""
-    return found.marker or (_ALREADY if asked.standing != ASSERTED else "")
+    settles = asked.standing == ASSERTED or (claimed and (asked.standing == NEGATED or asked.marker == UNSURE))
+    return found.marker or ("" if settles else _ALREADY)

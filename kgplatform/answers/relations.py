@@ -18,7 +18,7 @@ from kgplatform.answers.settings import RelationSettings
 from kgplatform.answers.subjects import Subject, subjects_of
 from kgplatform.language.lexicon import Lexicon
 from kgplatform.language.phrases import normal_form
-from kgplatform.language.questions import GAP, frame_of_triple
+from kgplatform.language.questions import GAP, Frame
 from kgplatform.models.answers.candidates import overlap
 from kgplatform.models.answers.scorer import PATH
 from kgplatform.models.answers.yields import worth_asking
@@ -105,7 +105,7 @@ def _read(
     with context.progress.step("Reading", None, "entities") as advance:
         while len(chosen := worth_asking(cues, [subject.type for subject in subjects], outcomes, least, BATCH)):
             some = [subjects[i] for i in chosen]
-            inquiries = [asker.inquiry(*_question(subject, wording, context.lexicon)) for subject in some]
+            inquiries = [asker.inquiry(*_question(subject, wording)) for subject in some]
             asker.pipeline.run(inquiries)
             found = [list(_pairs(inquiry, asker.scorer.verdict, context.lexicon)) for inquiry in inquiries]
             batch = [(subject.key, pairs) for subject, pairs in zip(some, found, strict=True)]
@@ -117,8 +117,8 @@ def _read(
     return read, len(read) - before
 
 
-def _question(subject: Subject, wording: str, lexicon: Lexicon) -> tuple[Framed, Scope]:
-    frame, ids = frame_of_triple(subject.name, wording, GAP, lexicon), (subject.entity,)
+def _question(subject: Subject, wording: str) -> tuple[Framed, Scope]:
+    frame, ids = Frame(subject.name, wording, GAP), (subject.entity,)
     return Framed(frame, {subject.name: ids}, (ids, None)), Scope(document=subject.document)
 
 

@@ -126,7 +126,7 @@ class Retriever:
     def _prospect(
         self, framed: Framed, passage: Passage, leads: list[Candidate], step: int, edits: list[Edit]
     ) -> Prospect:
-        entities, spans = framed.entities, {name: list(_literal(name, passage)) for name in framed.names}
+        entities, spans = framed.entities, {name: list(literal(name, passage)) for name in framed.names}
         for named in passage.names:
             if named.entity in entities:
                 spans[entities[named.entity]].append((named.start, named.end))
@@ -152,7 +152,7 @@ class Retriever:
         return Prospect(passage, sorted(known), {name: float(value) for name, value in features.items()}, edits)
 
 
-def _literal(name: str, passage: Passage) -> Iterable[Span]:
+def literal(name: str, passage: Passage) -> Iterable[Span]:
     """Where the name is written, other than within a word."""
     if name.lower() in passage.text.lower():
         pattern = rf"(?<!\w){re.escape(name)}(?:e?s)?(?!\w)"

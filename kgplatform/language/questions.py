@@ -1,6 +1,7 @@
 """A question, in English or as a triple, as a statement with a gap."""
 
 import re
+from collections import defaultdict
 from collections.abc import Callable, Collection, Sequence
 from itertools import pairwise
 from typing import NamedTuple
@@ -9,7 +10,7 @@ from kgplatform.language.lexicon import Lexicon
 from kgplatform.language.names import Span
 from kgplatform.language.phrases import FUNCTION_WORDS, PREPOSITIONS, normal_form
 from kgplatform.language.relation import MODALS, Oriented
-from kgplatform.language.statements import statement
+from kgplatform.language.statements import statement, verb_phrase
 
 GAP = "?"
 WHO, WHERE, WHEN, AMOUNT, WHAT, CLAUSE = "who", "where", "when", "amount", "what", "clause"
@@ -17,6 +18,11 @@ WORD = re.compile(
     r"['’]s\b|n['’]t\b|(?:\w\.){2,}|\w+(?=n['’]t\b)|[$€£]?\w+(?:(?:[-&/.,](?=\d)|[-&/]|['’](?!s\b))\w+)*|\S"
 )
 
+TIMED = (" in", " on", " at", " since", " until")  # how a relation ends whose object may be a time
+AGENTS = frozenset({"person", "organization", "people", "government", "government_agency"})
+
+_PLACES = ("location", "geography", "building", "astral_body")
+_POSSIBLE, _LIKELY = 0.2, 0.4  # the shares of a type that a question asks for
 _WANTED = {"who": WHO, "whom": WHO, "whose": WHO, "where": WHERE, "when": WHEN, "why": CLAUSE, "how": CLAUSE}
 _WANTED |= {"what": WHAT, "which": WHAT}
 _UNSAID = {WHERE: ("in", "at", "to", "on"), WHEN: ("in", "on")}  # the prepositions that such a word stands for
@@ -30,6 +36,13 @@ _REQUEST = re.compile(
 )
 
 
+class Expected(NamedTuple):
+    """What kind of thing a triple's gap stands for."""
+
+    noun: str = ""  # to ask with, if one type stands out
+    types: tuple[tuple[str, float], ...] = ()  # with their probabilities, likeliest first
+
+
 class Frame(NamedTuple):
     """In the question's own words. One end is GAP, unless the answer is yes or no."""
 
@@ -41,6 +54,7 @@ class Frame(NamedTuple):
     wanted: str = ""  # what kind of word asks; empty for a triple
     kind: str = ""  # the noun of "which bank" or "how many seats"
     unsaid: tuple[str, ...] = ()  # prepositions, of which one joins the relation to the gap
+    expected: Expected = Expected()
 
     @property
     def is_open(self) -> bool:
@@ -81,18 +95,35 @@ class Frame(NamedTuple):
         return " ".join(filter(None, (subject[:1].upper() + subject[1:], relation, object_, self.tail))) + "."
 
 
-def frame_of_triple(subject: str, relation: str, object_: str, lexicon: Lexicon) -> Frame:
-    """The reader finds little for "Ana was born on what?", and much for "Where or when was Ana born?"."""
-    frame = Frame(subject, relation, object_)
-    if not frame.is_open:
-        return frame
-    text, turned = normal_form(relation, lexicon)
-    if object_ == GAP and turned:
-        return frame._replace(question=statement("who", text, subject, lexicon)[:-1] + "?")
-    if object_ == GAP and len(words := text.split()) == 2 + (words[0] == "be") and words[-1] in ("in", "on", "at"):
-        opening = f"was {subject} {words[1]}" if words[0] == "be" else f"did {subject} {words[0]}"
-        return frame._replace(question=f"Where or when {opening}?")
-    return frame._replace(question=frame.filled("what" if object_ == GAP else "who", lexicon)[:-1] + "?")
+def worded_triple(frame: Frame, lexicon: Lexicon, expect: Callable[[str, bool], Expected]) -> Frame:
+    """With an English question. A reader finds little for "Ana is a citizen of what?", and much for "Which country".
+
+    `expect` takes a relation, and whether its subject is asked for.
+    """
+    text, turned = normal_form(frame.relation, lexicon)
+    known, subject = (frame.object, not turned) if frame.subject == GAP else (frame.subject, turned)
+    expected = expect(text, subject)
+    shares, (verb, _, last) = defaultdict(float, expected.types), text.rpartition(" ")
+    which = f"Which {expected.noun}" if expected.noun else "What"
+    place, time = sum(shares[type_] for type_ in _PLACES), shares["time"]
+    other = expected.noun and place + time < _LIKELY
+    if subject:
+        asking = "Who" if sum(shares[type_] for type_ in AGENTS) >= _LIKELY else "What"
+        question = statement(asking, text, known, lexicon)[:-1]
+    elif verb and " " not in verb.removeprefix("be ") and last in ("in", "on", "at") and not other:
+        asking = "Where or when" if last == "on" or min(place, time) >= _POSSIBLE else ("Where", "When")[time > place]
+        question = f"{asking} {_fronted(known, verb, lexicon)}"
+    else:
+        question = f"{'Who' if shares['person'] >= _LIKELY else which} {_fronted(known, text, lexicon)}"
+    return frame._replace(question=f"{question}?", expected=expected)
+
+
+def _fronted(subject: str, relation: str, lexicon: Lexicon) -> str:
+    """As after a question word: "did Ana play for", "is Ana a citizen of"."""
+    first, *rest = verb_phrase(relation.split(), lexicon).split()
+    if first in _BE | _DO | MODALS:
+        return " ".join([first, subject, *(["a", *rest[1:]] if rest[:1] == ["the"] else rest)])
+    return f"{'does' if first == lexicon.present(relation.split()[0]) else 'did'} {subject} {relation}"
 
 
 def frame_of_claim(text: str) -> Frame:
@@ -139,12 +170,12 @@ class _Grammar:
         at = next((i for i, word in enumerate(words) if word.lower in _WANTED), None)
         if at is None:
             return None
-        fronted = words[at - 1].lower if at and words[at - 1].lower in PREPOSITIONS else ""
-        before, asking = words[: at - bool(fronted)], words[at].lower
+        preposition = words[at - 1].lower if at and words[at - 1].lower in PREPOSITIONS else ""
+        before, asking = words[: at - bool(preposition)], words[at].lower
         wanted, kind, rest = self._asked(asking, words[at + 1 :])
         if before and before[-1].text != ",":  # "Acme bought what?"
             frame = self._in_place(words[:at], rest)
-        elif frame := self._fronted(rest, wanted, fronted, asking):
+        elif frame := self._fronted(rest, wanted, preposition, asking):
             frame = frame._replace(tail=f"{frame.tail} {self._joined(before[:-1])}".strip())
         return frame and frame._replace(wanted=wanted, kind=kind)
 
@@ -179,10 +210,10 @@ class _Grammar:
             wanted = WHEN
         return wanted, kind, rest[end:]
 
-    def _fronted(self, words: list[_Word], wanted: str, fronted: str, asking: str) -> Frame | None:
+    def _fronted(self, words: list[_Word], wanted: str, preposition: str, asking: str) -> Frame | None:
         if not words:
             return None
-        first, adverbial = words[0].lower, bool(fronted) or wanted in (WHERE, WHEN, CLAUSE)
+        first, adverbial = words[0].lower, bool(preposition) or wanted in (WHERE, WHEN, CLAUSE)
         following = next(
             (word for word in words[1:] if word.lower not in ("not", "n't") and not self._is_adverb(word)), None
         )
@@ -196,8 +227,8 @@ class _Grammar:
         if first in _HAVE and len(predicate) == 1:
             return self._split(GAP, words)
         whole = self._joined(predicate)
-        if fronted or wanted == CLAUSE:
-            return Frame(subject, f"{whole} {fronted or ('because of' if asking == 'why' else 'by')}", GAP)
+        if preposition or wanted == CLAUSE:
+            return Frame(subject, f"{whole} {preposition or ('because of' if asking == 'why' else 'by')}", GAP)
         if wanted in _UNSAID and stranded != len(predicate):
             return Frame(subject, whole, GAP, unsaid=_UNSAID[wanted])
         gap = stranded or self._after_verb(predicate)

@@ -39,7 +39,7 @@ class Evidence(NamedTuple):
 def statement(subject: str, relation: str, object_: str, lexicon: Lexicon) -> str:
     """An event in the past, and a state in the present: "Acme bought Zeta.", "Acme owns Zeta."."""
     subject, object_ = (_noun_phrase(name, lexicon) for name in (subject, object_))
-    return f"{subject[:1].upper()}{subject[1:]} {_verb_phrase(relation.split(), lexicon)} {object_}."
+    return f"{subject[:1].upper()}{subject[1:]} {verb_phrase(relation.split(), lexicon)} {object_}."
 
 
 def stand_ins(subject_type: str, object_type: str) -> tuple[str, str]:
@@ -70,16 +70,16 @@ def _noun_phrase(name: str, lexicon: Lexicon) -> str:
     return f"the {name}" if common and not name.startswith(("the ", "another ")) else name
 
 
-def _verb_phrase(words: list[str], lexicon: Lexicon) -> str:
+def verb_phrase(words: list[str], lexicon: Lexicon) -> str:
     first, *rest = words
     if first in MODALS:
         return " ".join(words)
     if first == "not" and rest:
         auxiliary = [] if rest[0] == "be" else ["does" if rest[0] in _STATES else "did"]
-        verb, *tail = auxiliary + rest if auxiliary else _verb_phrase(rest, lexicon).split()
+        verb, *tail = auxiliary + rest if auxiliary else verb_phrase(rest, lexicon).split()
         return " ".join([verb, "not", *tail])
     if first in ("no", "longer", "allegedly", "reportedly") and rest:
-        return f"{first} {_verb_phrase(rest, lexicon)}"
+        return f"{first} {verb_phrase(rest, lexicon)}"
     if first == "be":
         passive = rest and rest[0] == lexicon.participle(lexicon.verb_lemma(rest[0]))
         noun = (

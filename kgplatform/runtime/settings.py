@@ -15,8 +15,10 @@ DEFAULT_PIPELINE = "en_core_web_sm"
 DEFAULT_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 DEFAULT_NLI = "cross-encoder/nli-deberta-v3-xsmall"
 CAREFUL_NLI = "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli"
+DEFAULT_JUDGE = "MoritzLaurer/deberta-v3-xsmall-zeroshot-v1.1-all-33"  # of answers and links; it cannot say no
 DEFAULT_READER = "deepset/tinyroberta-squad2"
 RANKER = "cross-encoder/ms-marco-MiniLM-L6-v2"  # of the sentences that bear on a claim
+FILLER = "distilbert/distilbert-base-uncased"  # of the kind of answer that a relation takes
 BERT = "google-bert/bert-base-uncased"
 LARGE = 1 << 30
 

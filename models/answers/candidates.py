@@ -12,7 +12,7 @@ from kgplatform.answers.records import ENTAILED, Named, Passage
 from kgplatform.language.lexicon import Lexicon
 from kgplatform.language.names import NAME, UNTYPED, Span, name_key
 from kgplatform.language.phrases import FUNCTION_WORDS, content_words
-from kgplatform.language.questions import AMOUNT, WHEN, WHERE, WHO, Frame
+from kgplatform.language.questions import AGENTS, AMOUNT, TIMED, WHEN, WHERE, WHO, Frame
 from kgplatform.language.statements import Evidence
 from kgplatform.models.answers.windows import Window
 from kgplatform.runtime.arrays import Array
@@ -21,7 +21,7 @@ _SPANS, _LEAST_MARGIN, _FLOOR = 2, -8.0, -20.0
 _AND = re.compile(r",? (?:and|or|as well as) |[,;] ")
 _NUMBER = re.compile(r"(?i)\d|\b(one|two|three|four|five|six|seven|eight|nine|ten|dozen|hundred|thousand|\willion)s?\b")
 _FITS = {
-    WHO: {"person", "organization", "people", "government", "government_agency"},
+    WHO: {*AGENTS},
     WHERE: {"location", "building", "organization"},
     WHEN: {"time"},
 }
@@ -53,6 +53,7 @@ class Candidate:
     ended: bool = False
     score: float = 0.0
     statement: str = ""  # as judged
+    state: Array | None = None  # the last one of the default NLI model, on that statement
     knowledge: tuple[str, ...] = ()
     beside: tuple[Passage, ...] = ()  # the sentences that a claim is judged on together with this one
 
@@ -172,9 +173,7 @@ def shape(candidate: Candidate, frame: Frame, lexicon: Lexicon) -> dict[str, flo
         return {"claim:": 1.0}
     text, type_, wanted = candidate.answer, candidate.type, wanted_types(frame, lexicon)
     asks = frame.wanted if frame.wanted in (*_FITS, AMOUNT) else "kind"
-    timed = frame.wanted == WHEN or (
-        not frame.wanted and frame.relation.endswith((" in", " on", " at", " since", " until"))
-    )
+    timed = frame.wanted == WHEN or (not frame.wanted and frame.relation.endswith(TIMED))
     features = {
         "words": math.log1p(text.count(" ")),
         "lower": text.islower(),
@@ -186,6 +185,10 @@ def shape(candidate: Candidate, frame: Frame, lexicon: Lexicon) -> dict[str, flo
         "untyped": type_ == UNTYPED,
         "repeats": np.mean([word in frame.words.lower() for word in content_words(text)] or [True]),
     }
+    if shares := dict(frame.expected.types):
+        alike = (AGENTS if type_ in AGENTS else (), ["location"] * (text.lower() in lexicon.homelands), [type_])
+        features["expected:"], features["expected:type"] = True, shares.get(type_, 0)
+        features["expected:alike"] = sum(shares.get(one, 0) for one in set().union(*alike))
     if wanted:
         home = "location" in wanted and text.lower() in lexicon.homelands
         agrees = (

@@ -3,7 +3,7 @@
 Readers and NLI models take "agreed to buy" for "bought", and a stake for ownership, so this is no feature but a gate.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -44,13 +44,20 @@ class Gate:
         return {parse.offset + word.start for parse in self._parsed(text) for word in parse.words if word.is_verb}
 
     @exclusive()
-    def link(self, text: str, answer: Span, known: Sequence[Span]) -> Link:
-        """By the shortest way from the answer to a known phrase; with none, by the verb above the answer."""
+    def link(
+        self, text: str, answer: Span, known: Sequence[Span], means: Callable[[str], bool] = lambda _: False
+    ) -> Link:
+        """By the shortest way from the answer to a known phrase; with none, by the verb above the answer.
+
+        A way through a verb that `means` what is asked comes first: "plans to buy B, its supplier" is a plan.
+        """
         for parse in self._parsed(text):
             if word := _head(parse, answer):
                 word = (word.is_verb and verb_above(word)) or word  # a clause's own marker is part of the answer
                 ways = (_way(word, other) for span in known if (other := _head(parse, span)))
-                way = min(filter(None, ways), key=len, default=None)
+                way = min(
+                    filter(None, ways), key=lambda way: (not any(map(means, _verbs(way))), len(way)), default=None
+                )
                 if way == [word] and not word.is_verb:  # as for the dates in brackets after a name
                     return Link(steps=0)
                 return self._link(Triples(parse, self._lexicon, len), way or _up(word), bool(way))
@@ -122,6 +129,12 @@ def _way(one: Word, other: Word) -> list[Word]:
 def _up(word: Word) -> list[Word]:
     way = [word, *word.ancestors()]
     return way[: next((i + 1 for i, above in enumerate(way) if above.is_verb), None)]
+
+
+def _verbs(way: list[Word]) -> list[str]:
+    """What its linking words mean, as verbs."""
+    meant = (word.lemma if word.is_verb else v.EVENT_NOUNS.get(word.lemma, ["buy"])[0] for word in _linking(way))
+    return list(meant)
 
 
 def _linking(way: Iterable[Word]) -> Iterator[Word]:

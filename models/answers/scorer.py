@@ -24,6 +24,7 @@ class Scorer(NamedTuple):
     biases: Array
     output: Array
     bias: float
+    probe: Array  # the weights of a linear model on the NLI model's last state, and then its bias
     passages: dict[str, dict[str, float]]  # the weights that order sentences, for "open" and "closed" questions
     threshold: float  # of an answer that is given
     promising: float  # of a candidate that the NLI model judges
@@ -37,8 +38,15 @@ class Scorer(NamedTuple):
         logits = np.maximum(inputs[:, :-1] @ self.hidden + self.biases, 0) @ self.output + self.bias
         return np.asarray(1 / (1 + np.exp(-logits.clip(-30, 30))))
 
+    def probed(self, state: Array | None) -> dict[str, float]:
+        """The NLI model knows more of whether an answer is right than its one output shows."""
+        if state is None or not len(self.probe):
+            return {}
+        return {"nli:probe:": 1, "nli:probe": float(state @ self.probe[:-1] + self.probe[-1])}
+
     def score(self, candidates: Sequence[Candidate]) -> None:
-        for candidate, score in zip(candidates, self([found.features for found in candidates]).tolist(), strict=True):
+        rows = [found.features | self.probed(found.state) for found in candidates]
+        for candidate, score in zip(candidates, self(rows).tolist(), strict=True):
             candidate.score = candidate.settled or score
 
 
@@ -59,5 +67,5 @@ def nli_features(for_: float, against: float, best: float) -> dict[str, float]:
 def scorer() -> Scorer:
     saved = json.loads(PATH.read_bytes())
     weights = saved.pop("features")
-    saved |= {name: np.array(saved[name], np.float32) for name in ("biases", "output")}
+    saved |= {name: np.array(saved[name], np.float32) for name in ("biases", "output", "probe")}
     return Scorer({name: i for i, name in enumerate(weights)}, np.array([*weights.values()], np.float32), **saved)

@@ -57,7 +57,15 @@ def references(passage: Passage, asked: Mapping[int, str]) -> Iterator[Edit]:
         written, name = passage.text[named.start : named.end], asked.get(named.entity, named.spelling)
         refers = written.islower() or len(written) < 6 or named.entity in asked
         shortened = not written.islower() and {*name_words(written)} & {*name_words(name)}
-        if refers and name != name.lower() and named.type != "time" and not shortened and written != name.lower():
+        heads = written.islower() and name.rpartition(" ")[2] in passage.text[named.end : named.end + len(name)]
+        if (
+            refers
+            and not heads
+            and name != name.lower()
+            and named.type != "time"
+            and not shortened
+            and written != name.lower()
+        ):
             spans.setdefault((named.start, named.end), []).append(name)
     for (start, end), names in spans.items():
         written, article = passage.text[start:end].lower(), passage.text[max(start - 4, 0) : start].lower() == "the "

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from itertools import compress
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 from scipy.special import expit
@@ -22,6 +23,12 @@ _UNREAD = (-20.0, 0.0)  # the odds of a pair that is too long to read: it suppor
 _SHARD, _WORTH_KEEPING = 2_000, 100  # pairs
 
 
+class Judged(NamedTuple):
+    entailment: float  # log odds
+    contradiction: float
+    state: Array | None
+
+
 class Judge:
     """With a `cache`, long lists are judged in shards that are kept there, so none is judged twice."""
 
@@ -37,11 +44,23 @@ class Judge:
 
     def odds(self, pairs: Sentences, what: str = "Judging") -> Array:
         """[pairs, 2]: the log odds of entailment, and of contradiction, which are 0 for a model with no such label."""
-        fits, found = fit(self.name, pairs), np.full((len(pairs), 2), _UNREAD, np.float32)
-        if not fits.all():
-            self._progress.warn(f"{(~fits).sum():,} pairs count as unsupported, being {too_long(self.name)}.")
+        fits, found = self._fit(pairs), np.full((len(pairs), 2), _UNREAD, np.float32)
         found[fits] = self._cached(list(compress(pairs, fits)), what)
         return found
+
+    def examine(self, pairs: Sentences) -> dict[tuple[str, str], Judged]:
+        """The odds, with the model's last state. Nothing is cached."""
+        found = dict.fromkeys(pairs, Judged(*_UNREAD, None))
+        if read := list(compress(found, self._fit(list(found)))):
+            logits, states = self.load().examine(read)
+            for pair, (for_, against), state in zip(read, self._sides(logits).tolist(), states, strict=True):
+                found[pair] = Judged(for_, against, state)
+        return found
+
+    def _fit(self, pairs: Sentences) -> Array:
+        if not (fits := fit(self.name, pairs)).all():
+            self._progress.warn(f"{(~fits).sum():,} pairs count as unsupported, being {too_long(self.name)}.")
+        return fits
 
     def _cached(self, pairs: Sentences, what: str) -> Array:
         if not self._cache or len(pairs) < _WORTH_KEEPING:
@@ -57,12 +76,13 @@ class Judge:
         ).astype(np.float32)
 
     def _odds(self, pairs: Sentences) -> Array:
-        found = np.zeros((len(pairs), 2), np.float32)
-        if pairs:
-            logits = self.load().classify(pairs)
-            for column, label in enumerate(map(self.load().output_of, (ENTAILMENT, CONTRADICTION))):
-                if label is not None:
-                    found[:, column] = logits[:, label] - np.logaddexp.reduce(np.delete(logits, label, 1), 1)
+        return self._sides(self.load().examine(pairs)[0]) if pairs else np.zeros((0, 2), np.float32)
+
+    def _sides(self, logits: Array) -> Array:
+        found = np.zeros((len(logits), 2), np.float32)
+        for column, label in enumerate(map(self.load().output_of, (ENTAILMENT, CONTRADICTION))):
+            if label is not None:
+                found[:, column] = logits[:, label] - np.logaddexp.reduce(np.delete(logits, label, 1), 1)
         return found
 
 
