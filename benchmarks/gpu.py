@@ -28,6 +28,7 @@ from kgplatform.knowledge.records import NEG, POS, Fact
 from kgplatform.knowledge.settings import KnowledgeSettings, NliSettings
 from kgplatform.links.settings import link_settings
 from kgplatform.links.training import learnable
+from kgplatform.models.answers.reader import Reader
 from kgplatform.models.classifier import Classifier
 from kgplatform.models.devices import device, tensor
 from kgplatform.models.knowledge.embeddings import PairEncoder, TransE
@@ -38,6 +39,8 @@ from kgplatform.models.links.encoder import Encoder
 from kgplatform.models.links.interactions import ConvE, TuckER
 from kgplatform.models.links.saved import Saved
 from kgplatform.models.training.trainer import Trainer
+
+TRIPLE_SIZES = 11_065, 11_058  # ReVerb20K's entities and relations
 
 
 def epoch(model, settings):
@@ -93,8 +96,7 @@ def contextual(model, size):
 
 
 def triples(name, size):
-    """With ReVerb20K's numbers of entities and relations."""
-    sizes, settings = (11_065, 11_058), link_settings(name, "gpu", {"epochs": 1})
+    sizes, settings = TRIPLE_SIZES, link_settings(name, "gpu", {"epochs": 1})
     rows = np.random.default_rng(0).integers(sizes[1], size=(2 * size, 3))
 
     @torch.no_grad()
@@ -119,13 +121,24 @@ def encoding(name, size):
     return ours, lambda: plain_inference(run, sentences, lambda out: out.last_hidden_state[:, 1]), ours
 
 
-def classifying(name, size):
+def classifying(judging, size):
+    name = "deberta-xsmall"
     pairs, classifier, (run, _) = pairs_of(size), Classifier(name), library(name, "AutoModelForSequenceClassification")
 
     def ours():
-        return classifier.classify(pairs)
+        return classifier.examine(pairs)[0] if judging else classifier.classify(pairs)
 
     return ours, lambda: plain_inference(run, pairs, lambda out: out.logits), ours
+
+
+def reading(name, size):
+    pairs, reader = pairs_of(size // 4, (5, 12), (30, 200)), Reader(name)
+    run, _ = library(name, "AutoModelForQuestionAnswering")
+
+    def ours():
+        return np.array([margins.spans.max() for margins in reader.read(pairs)])
+
+    return ours, lambda: plain_inference(run, pairs, lambda out: out.start_logits), ours
 
 
 def ernie(training, size):
@@ -199,8 +212,10 @@ JOBS = {
     "train ernie": (ernie, True),
     "encode, MiniLM": (encoding, "minilm"),
     "encode, BERT-base": (encoding, "bert-base"),
-    "classify, DeBERTa": (classifying, "deberta-xsmall"),
+    "classify, DeBERTa": (classifying, False),
+    "judge, DeBERTa": (classifying, True),
     "classify, ERNIE": (ernie, False),
+    "read": (reading, "tinyroberta"),
 }
 
 
