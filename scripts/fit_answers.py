@@ -83,7 +83,6 @@ def through(folder, step, chosen, work, scorer, before=None):
                 cases = before[name] if before else list(cases_of(name, some.questions, asker))
                 for batch in batches(cases, 64):
                     getattr(asker.pipeline, work)([case.inquiry for case in batch])
-                platform.stop()
             path.write_bytes(pickle.dumps(cases))
             print(f"{name}: {len(cases):,} questions {step} in {time.monotonic() - started:.0f} s", flush=True)
         found[name] = pickle.loads(path.read_bytes())
@@ -205,7 +204,6 @@ def links_of(folder):
     """The labelled links as examples, with the NLI model's features and without."""
     with Platform(folder / "big") as platform:
         found, known = considered(platform), labels()
-        platform.stop()
     for digest, (link, features) in found.items():
         if digest in known:
             fold = content_id(link.relation) % FOLDS
@@ -355,6 +353,7 @@ def main(data, folder, *names):
     for name, cases in found.items():
         total = marks(cases, chosen, scorer.verdict if name in CLOSED else scorer.threshold, lexicon)
         print(f"{name}: precision {total.precision:.3f}, recall {total.recall:.3f}, F1 {total.f1:.3f}")
+        Platform(folder / (chosen[name].home or name)).stop()
 
 
 if __name__ == "__main__":

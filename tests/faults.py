@@ -121,3 +121,8 @@ def _run(home, arguments, fault, when, struck, output):
     except SystemExit as end:
         sys.stdout.flush()
         os._exit(end.code)  # without waiting for idle parsers
+
+
+def soon(fault, seconds, home):
+    """The fault a little later, while the command goes on."""
+    threading.Timer(seconds, fault, [home]).start()

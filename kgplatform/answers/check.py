@@ -7,7 +7,8 @@ from typing import Any
 from kgplatform.answers import rows
 from kgplatform.answers.asker import Asker
 from kgplatform.answers.framing import Claim, Question, checked
-from kgplatform.answers.records import NO, REFUTED, SUPPORTED, UNKNOWN, YES, Verdict
+from kgplatform.answers.inquiry import Inquiry
+from kgplatform.answers.records import NO, REFUTED, SUPPORTED, UNKNOWN, YES, Passage, Verdict
 from kgplatform.answers.search import Day, scope_of
 from kgplatform.loaders.questions import read_claims
 from kgplatform.models.answers.candidates import Candidate
@@ -66,7 +67,7 @@ def _verdicts(context: Context, asker: Asker, claims: list[Question]) -> list[Ve
         passing = list(rows.passing(inquiry, asker.scorer.verdict, context.lexicon))
         for candidate in (candidate for candidate in passing if _adds(candidate, passing)):
             side = verdict.hedged if candidate.marker else sides[candidate.answer]
-            for passage in (candidate.passage, *candidate.beside):
+            for passage in _evidence(candidate, inquiry, asker):
                 if all(row.evidence != passage.text for row in side):
                     side.append(rows.row_of(inquiry, replace(candidate, passage=passage), context.lexicon))
         if said := [*verdict.supporting, *verdict.refuting]:
@@ -78,6 +79,15 @@ def _verdicts(context: Context, asker: Asker, claims: list[Question]) -> list[Ve
             verdict.passages = asker.nearest(inquiry)
         found.append(verdict)
     return found
+
+
+def _evidence(candidate: Candidate, inquiry: Inquiry, asker: Asker) -> Iterator[Passage]:
+    """Of sentences that were judged together, the first, and each that brings another word of the claim."""
+    left = {*inquiry.asked}
+    for passage in (candidate.passage, *candidate.beside):
+        if (own := left.intersection(asker.pipeline.likeness.lemmas(passage.text))) or passage is candidate.passage:
+            left -= own
+            yield passage
 
 
 def _adds(candidate: Candidate, passing: list[Candidate]) -> bool:

@@ -50,13 +50,15 @@ class PairEncoder(Embedder):
     def teach(self, examples: Sequence[tuple[Pair, str]]) -> None:
         self._pairs = [pair for pair, _ in examples]
         self._positive = np.array([polarity == POS for _, polarity in examples], np.int64)
+        self._weights = (len(examples) / 2 / np.bincount(self._positive, minlength=2).clip(1)).astype(np.float32)
         self._inputs = self._encode(self._pairs)
         self.split(np.array([len(ids) for ids in self._inputs["input_ids"]]), _HELD_OUT)
 
     def loss(self, batch: Array, random: np.random.Generator) -> torch.Tensor:
-        return functional.cross_entropy(
-            self.classifier(self._embed(self._inputs, batch)), tensor(self._positive[batch])
-        )
+        """Each polarity weighs half. Negatives are few, and a model that calls every pair positive would do well."""
+        logits, gold = self.classifier(self._embed(self._inputs, batch)), self._positive[batch]
+        losses = functional.cross_entropy(logits, tensor(gold), reduction="none")
+        return (losses * tensor(self._weights[gold])).mean()
 
     def dev_score(self) -> float:
         """The mean of the two polarities' accuracies, since most pairs are positive."""

@@ -2,6 +2,11 @@ import pandas
 import pytest
 
 from kgplatform import InputError
+from kgplatform.knowledge.parsing import trees_of
+from kgplatform.models.answers.filler import Filler
+from kgplatform.models.answers.gate import Gate
+from kgplatform.models.pretrained import held
+from kgplatform.runtime.settings import FILLER
 
 from ..conftest import invoke, write_records
 from .conftest import answers
@@ -130,3 +135,24 @@ def test_an_evaluation_by_hand(town, tmp_path):
     assert whole[3:] == pytest.approx((2, 2 / 3, 2 / 3, 2 / 3, 2))
     assert [row.without for row in others] == ["reader", "nli", "graph", "links", "knowledge"]
     assert sum(bin_.answers for bin_ in found.calibration) == 3
+
+
+@pytest.mark.parametrize(
+    ("relation", "type_"), [("be citizen of", "location"), ("marry", "person"), ("take part in", "event")]
+)
+def test_a_relation_has_a_kind_of_answer(lexicon, relation, type_):
+    assert held(Filler, FILLER, lexicon).expected(relation, False, True).types[0][0] == type_
+
+
+@pytest.mark.parametrize(
+    ("text", "marker"),
+    [
+        ("Acme said it is in talks on the acquisition of Zeta and its Borex subsidiary.", "may"),
+        ("Acme is negotiating to acquire Zeta, its largest supplier.", "negotiate to"),
+        ("Acme acquired Zeta, its largest supplier.", ""),
+    ],
+)
+def test_a_nearer_pronoun_does_not_hide_the_plan(town, text, marker):
+    known = [(0, 4), (at := text.index("its"), at + 3)]
+    gate, answer = Gate(trees_of(town._context)), (at := text.index("Zeta"), at + 4)
+    assert gate.link(text, answer, known, lambda verb: verb == "acquire").marker == marker

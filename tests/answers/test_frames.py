@@ -6,9 +6,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from kgplatform.answers.marking import Marks, matches
+from kgplatform.answers.records import Named, Passage
 from kgplatform.language.phrases import normal_form
-from kgplatform.language.questions import frame_of_question, frame_of_triple
+from kgplatform.language.questions import Expected, Frame, frame_of_question, worded_triple
 from kgplatform.models.answers.scorer import Scorer
+from kgplatform.models.answers.windows import references, spelled
 
 NAMES = ("Ana Lind", "Acme")
 
@@ -37,11 +39,22 @@ def test_a_question_becomes_a_statement(lexicon, question, statement):
 
 
 @pytest.mark.parametrize(
-    ("relation", "question"),
-    [("was born on", "Where or when was Acme born?"), ("is owned by", "Who owns Acme?"), ("buy", "Acme bought what?")],
+    ("relation", "noun", "type_", "question"),
+    [
+        ("was born on", "", "location", "Where or when was Acme born?"),
+        ("was founded in", "year", "time", "When was Acme founded?"),
+        ("is a citizen of", "country", "location", "Which country is Acme a citizen of?"),
+        ("took part in", "event", "event", "Which event did Acme take part in?"),
+        ("is owned by", "", "organization", "Who owns Acme?"),
+        ("is caused by", "", "disease", "What caused Acme?"),
+        ("married", "", "person", "Who did Acme marry?"),
+        ("own", "", "product", "What does Acme own?"),
+        ("may buy", "", "product", "What may Acme buy?"),
+    ],
 )
-def test_a_triple_becomes_a_question(lexicon, relation, question):
-    assert frame_of_triple("Acme", relation, "?", lexicon).question == question
+def test_a_triple_becomes_a_question(lexicon, relation, noun, type_, question):
+    expected = Expected(noun, ((type_, 1.0),))
+    assert worded_triple(Frame("Acme", relation, "?"), lexicon, lambda *_: expected).question == question
 
 
 WORDS = "who what which how many did is was has n't 's not to of by the , ? list Acme buy bought born when".split()
@@ -68,7 +81,14 @@ def test_marks_by_hand():
 
 
 def test_the_scorer_by_hand():
-    scorer = Scorer(
-        {"a": 0, "b": 1}, np.array([[1.0, -1], [2, 0]]), np.zeros(2), np.array([1.0, 5]), -3.0, {}, *[0.5] * 4
-    )
+    network = np.array([[1.0, -1], [2, 0]]), np.zeros(2), np.array([1.0, 5]), -3.0
+    scorer = Scorer({"a": 0, "b": 1}, *network, np.array([1.0, -2, 4]), {}, *[0.5] * 4)
+    assert (scorer.probed(np.array([3.0, 1]))["nli:probe"], scorer.probed(None)) == (5, {})
     assert scorer([{"a": 1, "b": 1, "unknown": 9}, {"a": -1}]) == pytest.approx([0.5, 1 / (1 + np.exp(-2))])
+
+
+def test_a_noun_is_not_spelled_out_over_its_own_words():
+    text, name = "Residents of Cranford met, and the residents won.", "resident of Cranford"
+    names = tuple(Named(start=at, end=at + 9, entity=1, name=name, type="people", spelling=name) for at in (0, 35))
+    passage = Passage(1, text.replace("R", "r"), 0, "", names=names)
+    assert spelled(passage, references(passage, {})).text == "residents of Cranford met, and resident of Cranford won."
