@@ -16,7 +16,7 @@ from kgplatform.cli.progress import Bars
 from kgplatform.links.settings import PRESETS, LinkSettings
 from kgplatform.runtime.errors import KgpWarning
 from kgplatform.runtime.reading import FORMATS, Reading
-from kgplatform.runtime.settings import CAREFUL_NLI, DEFAULT_JUDGE, DEFAULT_NLI, DEFAULT_PIPELINE, read_settings
+from kgplatform.runtime.settings import CAREFUL_NLI, DEFAULT_JUDGE, DEFAULT_PIPELINE, read_settings
 from kgplatform.runtime.startup import without
 
 type Command = Callable[..., Any]
@@ -33,9 +33,9 @@ aliases = click.option(
     type=click.Path(readable=False),
     help="A table of name, with alias or type. It replaces any stored before.",
 )
-nli, judge, careful_nli = (
+nli, careful_nli = (
     click.option("--nli", default=name, show_default=True, help="An NLI model: a Hugging Face name or a folder.")
-    for name in (DEFAULT_NLI, DEFAULT_JUDGE, CAREFUL_NLI)
+    for name in (DEFAULT_JUDGE, CAREFUL_NLI)
 )
 match = click.option("--match", metavar="CYPHER", help="A query that returns the entity pairs to augment.")
 

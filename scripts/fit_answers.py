@@ -21,9 +21,8 @@ from typing import NamedTuple
 import numpy as np
 import torch
 from answer_sets import CLOSED, label, sets
+from fitting import best_threshold, logistic
 from links import considered, labels
-from scipy.optimize import minimize
-from scipy.special import expit
 from torch import nn
 
 from kgplatform import Platform
@@ -116,18 +115,6 @@ def settles(case, passage, chosen):
         said = f"{passage.text} {' '.join(named.name for named in passage.names)}"
         return any(subject in said and any(name in said for name in names) for subject, *names in gold.ignore)
     return any(name in passage.text for entity in gold.answers for name in entity)
-
-
-def logistic(inputs, right, weights, penalty=1.0):
-    """The weights of a logistic regression, and last its bias."""
-    inputs, signs = np.c_[inputs, np.ones(len(right))], 2 * np.array(right) - 1
-
-    def loss(w):
-        margins, slopes = signs * (inputs @ w), np.r_[w[:-1], 0]
-        gradient = 2 * penalty * slopes - (weights * signs * expit(-margins)) @ inputs
-        return weights @ np.logaddexp(0, -margins) + penalty * slopes @ slopes, gradient
-
-    return minimize(loss, np.zeros(inputs.shape[1]), jac=True, method="L-BFGS-B").x
 
 
 def fit_passages(cases, chosen):
@@ -256,18 +243,8 @@ def fitted(cases, chosen, scorer, links=()):
                 held_out.score(case.inquiry.candidates)
         checked_links += [(held_out([row])[0], right) for row, right, _, own in links if own == fold and "nli:" in row]
     if links:
-        scorer = scorer._replace(link=least_of_links(checked_links))
+        scorer = scorer._replace(link=best_threshold(*np.array(checked_links).T))
     return fit(inputs, right, weights, names, scorer)._replace(probe=probe)
-
-
-def least_of_links(scored):
-    """The least score of a stored link: from a half up, that of the best F measure in which precision counts twice."""
-    scores, right = np.array(sorted(scored, reverse=True)).T
-    last = np.argmax((scores >= 0.5) * right.cumsum() / (right.sum() / 4 + np.arange(1, len(right) + 1)))
-    print(
-        f"links: {right[: last + 1].sum():.0f} right of {last + 1} kept; {right.sum():.0f} of {len(right)} considered"
-    )
-    return scores[last]
 
 
 def marked_rows(case, chosen, least, lexicon):

@@ -1,9 +1,11 @@
-"""What the scripts that fit the extractor's weights share."""
+"""What the scripts that fit weights share."""
 
 import json
 
 import numpy as np
 from scipy import sparse
+from scipy.optimize import minimize
+from scipy.special import expit
 from xopen import xopen
 
 from kgplatform import Progress
@@ -39,3 +41,24 @@ def save(name, features, weights, threshold):
     }
     path_of(name).write_text(json.dumps({"threshold": threshold, "weights": kept}, indent=0) + "\n")
     fitted.cache_clear()
+
+
+def logistic(inputs, right, weights, penalty=1.0):
+    """The weights of a logistic regression, and last its bias."""
+    inputs, signs = np.c_[inputs, np.ones(len(right))], 2 * np.array(right) - 1
+
+    def loss(w):
+        margins, slopes = signs * (inputs @ w), np.r_[w[:-1], 0]
+        gradient = 2 * penalty * slopes - (weights * signs * expit(-margins)) @ inputs
+        return weights @ np.logaddexp(0, -margins) + penalty * slopes @ slopes, gradient
+
+    return minimize(loss, np.zeros(inputs.shape[1]), jac=True, method="L-BFGS-B").x
+
+
+def best_threshold(scores, right):
+    """From a half up, the least score that gives the best F measure in which precision counts twice."""
+    order = np.argsort(-scores)
+    scores, hits = scores[order], right[order].cumsum()
+    last = np.argmax((scores >= 0.5) * hits / (hits[-1] / 4 + np.arange(1, len(hits) + 1)))
+    print(f"{hits[last]:.0f} right of {last + 1} kept; {hits[-1]:.0f} of {len(hits)} considered")
+    return float(scores[last])

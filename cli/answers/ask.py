@@ -39,7 +39,7 @@ from kgplatform.runtime.values import as_dict
 @click.option("--hedged", is_flag=True, help="With --json, also print what the text only plans, hedges or denies.")
 @click.option("--explain", is_flag=True, help="Show the frame, the passages read and the rejected candidates.")
 @options.scope
-@options.judge
+@options.nli
 @options.with_reading
 @options.with_platform
 def ask(

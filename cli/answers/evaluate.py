@@ -19,7 +19,7 @@ _folder = click.argument("folder", type=click.Path(path_type=Path))
 @_folder
 @click.option("--form", "forms", type=click.Choice(_FORMS), multiple=True, default=_FORMS, help="Default: both.")
 @click.option("--ablation", is_flag=True, help="Ask again without each part of the pipeline.")
-@options.judge
+@options.nli
 @with_report
 def questions(platform: Platform, folder: Path, forms: tuple[str, ...], ablation: bool, nli: str) -> Report:
     """Score answers against a folder of labelled questions and their documents."""

@@ -50,7 +50,7 @@ from kgplatform.links.settings import MODELS
     default=RelationSettings.least_yield,
     help="With --relation: read an entity's passages if they have this chance of a pair; 0 reads all.",
 )
-@options.judge
+@options.nli
 @options.match
 @click.option("--touched", is_flag=True, help="Only the pairs whose mentions have changed since the last predict.")
 @options.with_platform

@@ -28,6 +28,7 @@ _PLOTTED = 6
 @click.argument("triples", metavar="[PREMISE HYPOTHESIS]", nargs=-1)
 @click.option("--pairs", metavar="FILE", help="A table with the columns premise and hypothesis.")
 @click.option("--graph/--no-graph", default=True, help="Whether the stored entailment graph has a say.")
+@click.option("--read/--no-read", default=True, help="Whether an NLI model reads, or the graph and WordNet decide.")
 @_nli
 @options.with_reading
 @options.with_platform

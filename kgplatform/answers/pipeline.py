@@ -3,7 +3,7 @@
 Each step takes all the questions, so that a model runs once for a batch.
 """
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 
 from kgplatform.answers.choosing import choose, order, reorder
 from kgplatform.answers.gathering import gather
@@ -11,7 +11,6 @@ from kgplatform.answers.inquiry import Inquiry
 from kgplatform.answers.judging import Linker, promising
 from kgplatform.answers.knowledge import Knower
 from kgplatform.answers.retrieval import Retriever
-from kgplatform.entailment.judges import judge
 from kgplatform.knowledge.parsing import trees_of
 from kgplatform.language.lexicon import Lexicon
 from kgplatform.language.questions import worded_triple
@@ -25,6 +24,7 @@ from kgplatform.models.answers.scorer import Scorer, nli_features
 from kgplatform.models.classifier import Classifier
 from kgplatform.models.entailment.judge import Judge
 from kgplatform.models.pretrained import held
+from kgplatform.runtime.arrays import Array
 from kgplatform.runtime.context import Context
 from kgplatform.runtime.progress import Progress
 from kgplatform.runtime.settings import CAREFUL_NLI, DEFAULT_JUDGE, DEFAULT_READER, FILLER, RANKER
@@ -37,7 +37,7 @@ class Pipeline:
         self._lexicon, self._scorer, self._without = context.lexicon, scorer, without
         self._reader = held(Reader, DEFAULT_READER)
         closed = CAREFUL_NLI if nli == DEFAULT_JUDGE else nli  # a yes or no takes a model that can say no
-        self._judges = {True: judge(context, nli), False: judge(context, closed)}
+        self._judges = {True: Judge(nli, None, context.progress), False: Judge(closed, None, context.progress)}
         self.likeness = held(_likeness, DEFAULT_READER, context.lexicon)
         self.gate = Gate(trees_of(context))
         knower = None if "knowledge" in without else Knower(context, self.likeness)
@@ -83,36 +83,43 @@ class Pipeline:
 
     def judge(self, inquiries: Sequence[Inquiry]) -> None:
         """The promising candidates pass the gate and the NLI model. The others keep their first score."""
-        for is_open, judge_ in self._judges.items():
-            self._judge(judge_, [inquiry for inquiry in inquiries if inquiry.framed.frame.is_open == is_open])
+        for is_open, judge in self._judges.items():
+            self._judge(judge, [inquiry for inquiry in inquiries if inquiry.framed.frame.is_open == is_open])
 
-    def _judge(self, judge_: Judge, inquiries: Sequence[Inquiry]) -> None:
+    def _judge(self, judge: Judge, inquiries: Sequence[Inquiry]) -> None:
         pairs = []
         for inquiry in inquiries:
             self._scorer.score(inquiry.candidates)
             chosen = promising(inquiry, self._scorer, self._lexicon)
             linked = {candidate: self._linker.pair(inquiry, candidate) for candidate in chosen}
             pairs.append({candidate: pair for candidate, pair in linked.items() if "way:" in candidate.features})
-        judged = judge_.examine([pair for some in pairs for pair in some.values() if "nli" not in self._without])
+        judged = _examined(judge, (pair for some in pairs for pair in some.values() if "nli" not in self._without))
         turned = {
             candidate: (pair[0], statement)
             for inquiry, some in zip(inquiries, pairs, strict=True)
             for candidate, pair in some.items()
-            if judged and judged[pair].entailment > _LIKELY and (statement := self._linker.turned(inquiry, candidate))
+            if judged and judged[pair][0] > _LIKELY and (statement := self._linker.turned(inquiry, candidate))
         }
-        judged |= judge_.examine(list(turned.values()))  # NLI models are lax about who does what to whom
+        judged |= _examined(judge, turned.values())  # NLI models are lax about who does what to whom
         for some in pairs:
             sides = {
-                c: judged[pair][:2][:: -1 if "claim:no" in c.features else 1] for c, pair in some.items() if judged
+                c: judged[pair][:2].tolist()[:: -1 if "claim:no" in c.features else 1]
+                for c, pair in some.items()
+                if judged
             }
             for candidate, (for_, against) in sides.items():
                 candidate.features |= nli_features(for_, against, max(side[0] for side in sides.values()))
-                if judge_.name == DEFAULT_JUDGE:
-                    candidate.state = judged[some[candidate]].state
+                if judge.name == DEFAULT_JUDGE:
+                    candidate.state = judged[some[candidate]][2:]
                 if candidate in turned:
-                    other = judged[turned[candidate]].entailment
+                    other = float(judged[turned[candidate]][0])
                     candidate.features |= {"nli:turned": 1, "nli:lead": for_ - other, "nli:trails": other > for_}
             self._scorer.score(list(some))
+
+
+def _examined(judge: Judge, pairs: Iterable[tuple[str, str]]) -> dict[tuple[str, str], Array]:
+    distinct = list(dict.fromkeys(pairs))
+    return dict(zip(distinct, judge.examine(distinct), strict=True))
 
 
 def _relevance(pairs: list[tuple[str, str]]) -> list[float]:

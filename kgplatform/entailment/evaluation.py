@@ -10,7 +10,7 @@ from scipy.special import expit
 
 from kgplatform.entailment import curves, judges
 from kgplatform.entailment.curves import Curve
-from kgplatform.entailment.entails import typing, with_graph
+from kgplatform.entailment.entails import in_graph, typing
 from kgplatform.entailment.graph_runs import GraphScores, scores_of, stored_graph
 from kgplatform.entailment.graph_scores import global_scores, local_scores, model_of
 from kgplatform.entailment.records import Implication, Labelled, ParsedTriple, Worded, implication_of
@@ -35,7 +35,7 @@ from kgplatform.store.runs import read_runs
 class SystemScores(NamedTuple):
     """One system on one data set."""
 
-    system: str  # rules, nli, entails without a graph, entails, or a graph's method
+    system: str  # rules; nli; look-up or entails, each also without a graph; or a graph's method
     scores: str | None  # of a graph: local, global, or stored (its ENTAILS edges)
     step: str | None  # of a graph: alone, with rules, or with rules and back-off
     area_h: float
@@ -129,16 +129,22 @@ class _Evaluation:
 
     def add_models(self, nli: str | None) -> None:
         judge = judges.judge(self._context, nli or CAREFUL_NLI)
-        comparison = Comparison(self._triples, judge, judges.wording(self._context))
+        comparison, everywhere = Comparison(self._triples, judges.wording(self._context)), np.ones_like(self._labels)
+        comparison.compare_words(judges.embedder(self._context))
+        found = in_graph(self._context, comparison, self._triples)
+
+        def scores() -> Iterator[Array]:
+            return (np.array([decision.score for decision in comparison.decisions(given)]) for given in (None, found))
+
+        for name, some in zip(("look-up without a graph", "look-up"), scores(), strict=True):
+            self._add(name, some, everywhere)
+        comparison.read(judge)
         sentences = [(premise.sentence, hypothesis.sentence) for premise, hypothesis in self._triples]
-        self.report.nli, self._nli = judge.name, expit(judge.odds(sentences, "Judging pairs")[:, 0].astype(float))
-        alone, whole = (
-            np.array([decision.score for decision in decisions])
-            for decisions in (comparison.decisions(), with_graph(self._context, comparison, self._triples))
-        )
+        self.report.nli, self._nli = judge.name, expit(judge.examine(sentences, "Judging pairs")[:, 0].astype(float))
+        alone, whole = scores()
         baselines = {"nli": self._nli, "entails without a graph": alone}
-        for name, scores in {**baselines, "entails": whole}.items():
-            self.report.curves[name] = self._add(name, scores, np.ones(len(scores), bool))
+        for name, some in {**baselines, "entails": whole}.items():
+            self.report.curves[name] = self._add(name, some, everywhere)
         measures = (partial(curves.area_c, draws=1), curves.average_precision)
         for name, baseline in baselines.items():
             gains = (curves.paired_gain(measure, self._labels, whole, baseline) for measure in measures)

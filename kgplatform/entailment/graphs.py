@@ -14,9 +14,11 @@ from kgplatform.models.entailment.edges import best_edges
 from kgplatform.models.entailment.graph import Graph
 from kgplatform.models.entailment.proposals import Proposer
 from kgplatform.models.entailment.rescoring import Rescorer
+from kgplatform.models.entailment.scorer import PATH
 from kgplatform.models.entailment.vocabulary import Vocabulary
 from kgplatform.models.pretrained import fingerprint
 from kgplatform.runtime.context import Context
+from kgplatform.runtime.files import sha256_of
 from kgplatform.runtime.settings import DEFAULT_ENCODER
 from kgplatform.store import edges
 from kgplatform.store.entailments import graph_run, read_examples
@@ -32,7 +34,9 @@ def build_graphs(context: Context, /, **changes: Any) -> Run:
         parents = [model.id] if model else []
         run = Run(f"graphs-{uuid4().hex[:12]}", "graphs", settings.method, asdict(settings), revision(store), parents)
         run.models = (
-            [*map(fingerprint, (settings.nli, settings.confirming, DEFAULT_ENCODER))] if settings.nli_budget else []
+            [*map(fingerprint, (settings.nli, settings.confirming, DEFAULT_ENCODER)), sha256_of(PATH)[:16]]
+            if settings.nli_budget
+            else []
         )
         if (same := current_run(store, "graphs", settings.method)) and same.repeats(run):
             context.progress.note("The entailment graphs are up to date.")
@@ -55,13 +59,19 @@ def use_graph(context: Context, method: str) -> Run:
     return replace(run, in_use=True)
 
 
-def _rescored(context: Context, graph: Graph, settings: GraphSettings) -> Iterator[Entailment]:
-    vocabulary, wording = Vocabulary(context.corpus()), judges.wording(context)
-    rescorer = Rescorer(
+def rescorer_of(context: Context, graph: Graph, settings: GraphSettings) -> Rescorer:
+    vocabulary, wording, embed = Vocabulary(context.corpus()), judges.wording(context), judges.embedder(context)
+    return Rescorer(
         vocabulary,
-        Proposer(vocabulary, graph, settings.threshold, judges.embedder(context), wording),
-        judges.relation_judge(context, settings.nli),
-        judges.relation_judge(context, settings.confirming),
+        Proposer(vocabulary, graph, settings.threshold, embed, wording),
+        wording,
+        embed,
+        judges.judge(context, settings.nli),
+        judges.judge(context, settings.confirming),
         lambda ids: read_examples(context.store, ids),
     )
-    return (edge for edge in rescorer.edges(settings.nli_budget) if edge.score >= settings.threshold)
+
+
+def _rescored(context: Context, graph: Graph, settings: GraphSettings) -> Iterator[Entailment]:
+    found = rescorer_of(context, graph, settings).edges(settings.nli_budget)
+    return (edge for edge in found if edge.score >= settings.threshold)

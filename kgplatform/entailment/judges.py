@@ -1,9 +1,8 @@
 """The NLI models that judge entailments, and the word knowledge that goes with them."""
 
 from kgplatform.loaders.thesaurus import load_thesaurus
-from kgplatform.models.entailment.comparison import Embed
 from kgplatform.models.entailment.judge import Judge
-from kgplatform.models.entailment.rescoring import RelationJudge
+from kgplatform.models.entailment.nearness import Embed
 from kgplatform.models.entailment.wording import Wording
 from kgplatform.models.links.vectors import Vectors
 from kgplatform.runtime.context import Context
@@ -20,7 +19,3 @@ def wording(context: Context) -> Wording:
 
 def embedder(context: Context) -> Embed:
     return Vectors(context.home.model_cache(), DEFAULT_ENCODER, 0, context.progress, context.workers).phrases
-
-
-def relation_judge(context: Context, name: str) -> RelationJudge:
-    return RelationJudge(judge(context, name), wording(context))

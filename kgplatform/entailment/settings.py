@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import ClassVar
 
 from kgplatform.links.settings import ALPHA
-from kgplatform.runtime.settings import CAREFUL_NLI, DEFAULT_NLI, LARGE, Checked
+from kgplatform.runtime.settings import CAREFUL_NLI, DEFAULT_JUDGE, LARGE, Checked
 
 PAPER_METHODS = ("binc", "conve-mc", "conve-aug-mc", "tucker-mc", "tucker-aug-mc", "cooce-mc", "cooce-aug-mc")
 GRAPH_METHODS = (*PAPER_METHODS, "lin", "weeds")
@@ -21,7 +21,7 @@ class GraphSettings(Checked):
     max_mentions: int = 1_000_000  # that COOCE's walk goes through; 0 is all
     threshold: float = 0.001  # the paper's delta: the least score of an edge
     match: str | None = None  # Cypher that returns the entity pairs to augment
-    nli: str = DEFAULT_NLI
+    nli: str = DEFAULT_JUDGE
     confirm: str | None = None  # the model with the last word: CAREFUL_NLI after the default `nli`, or else `nli`
     nli_budget: int = 10_000  # pairs of relations for `nli` to screen; 0 keeps the method's own scores
 
@@ -33,7 +33,7 @@ class GraphSettings(Checked):
 
     @property
     def confirming(self) -> str:
-        return self.confirm or (CAREFUL_NLI if self.nli == DEFAULT_NLI else self.nli)
+        return self.confirm or (CAREFUL_NLI if self.nli == DEFAULT_JUDGE else self.nli)
 
     @property
     def augments(self) -> bool:

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from itertools import compress
 from pathlib import Path
-from typing import NamedTuple
 
 import numpy as np
 from scipy.special import expit
@@ -19,14 +18,8 @@ from kgplatform.runtime.progress import Progress
 
 type Sentences = Sequence[tuple[str, str]]  # premises and hypotheses
 
-_UNREAD = (-20.0, 0.0)  # the odds of a pair that is too long to read: it supports nothing
+_UNREAD = -20.0  # the odds of a pair that is too long to read: it supports nothing
 _SHARD, _WORTH_KEEPING = 2_000, 100  # pairs
-
-
-class Judged(NamedTuple):
-    entailment: float  # log odds
-    contradiction: float
-    state: Array | None
 
 
 class Judge:
@@ -44,46 +37,37 @@ class Judge:
 
     def odds(self, pairs: Sentences, what: str = "Judging") -> Array:
         """[pairs, 2]: the log odds of entailment, and of contradiction, which are 0 for a model with no such label."""
-        fits, found = self._fit(pairs), np.full((len(pairs), 2), _UNREAD, np.float32)
-        found[fits] = self._cached(list(compress(pairs, fits)), what)
-        return found
+        return self._rows(pairs, what, "odds", 2)
 
-    def examine(self, pairs: Sentences) -> dict[tuple[str, str], Judged]:
-        """The odds, with the model's last state. Nothing is cached."""
-        found = dict.fromkeys(pairs, Judged(*_UNREAD, None))
-        if read := list(compress(found, self._fit(list(found)))):
-            logits, states = self.load().examine(read)
-            for pair, (for_, against), state in zip(read, self._sides(logits).tolist(), states, strict=True):
-                found[pair] = Judged(for_, against, state)
-        return found
+    def examine(self, pairs: Sentences, what: str = "Judging") -> Array:
+        """The same two columns, and then the model's last state."""
+        return self._rows(pairs, what, "states", 2 + self.load().model.config.hidden_size if pairs else 2)
 
-    def _fit(self, pairs: Sentences) -> Array:
-        if not (fits := fit(self.name, pairs)).all():
+    def _rows(self, pairs: Sentences, what: str, kind: str, width: int) -> Array:
+        fits, found = fit(self.name, pairs), np.zeros((len(pairs), width), np.float32)
+        if not fits.all():
             self._progress.warn(f"{(~fits).sum():,} pairs count as unsupported, being {too_long(self.name)}.")
-        return fits
+        found[~fits, 0], read = _UNREAD, list(compress(pairs, fits))
+        if self._cache and len(read) >= _WORTH_KEEPING:
+            found[fits] = cached_rows(
+                self._cache / fingerprint(self.name) / kind,
+                np.array([content_id(*pair) for pair in read], np.int64),
+                lambda some: self._read([read[i] for i in some])[:, :width],
+                self._progress,
+                what,
+                _SHARD,
+                np.array([len(premise) + len(hypothesis) for premise, hypothesis in read]),
+            )
+        elif read:
+            found[fits] = self._read(read)[:, :width]
+        return found
 
-    def _cached(self, pairs: Sentences, what: str) -> Array:
-        if not self._cache or len(pairs) < _WORTH_KEEPING:
-            return self._odds(pairs)
-        return cached_rows(
-            self._cache / fingerprint(self.name) / "odds",
-            np.array([content_id(*pair) for pair in pairs], np.int64),
-            lambda some: self._odds([pairs[i] for i in some]),
-            self._progress,
-            what,
-            _SHARD,
-            np.array([len(premise) + len(hypothesis) for premise, hypothesis in pairs]),
-        ).astype(np.float32)
-
-    def _odds(self, pairs: Sentences) -> Array:
-        return self._sides(self.load().examine(pairs)[0]) if pairs else np.zeros((0, 2), np.float32)
-
-    def _sides(self, logits: Array) -> Array:
-        found = np.zeros((len(logits), 2), np.float32)
+    def _read(self, pairs: Sentences) -> Array:
+        (logits, states), odds = self.load().examine(pairs), np.zeros((len(pairs), 2), np.float32)
         for column, label in enumerate(map(self.load().output_of, (ENTAILMENT, CONTRADICTION))):
             if label is not None:
-                found[:, column] = logits[:, label] - np.logaddexp.reduce(np.delete(logits, label, 1), 1)
-        return found
+                odds[:, column] = logits[:, label] - np.logaddexp.reduce(np.delete(logits, label, 1), 1)
+        return np.hstack([odds, states])
 
 
 def _load(name: str) -> Classifier:

@@ -1,22 +1,20 @@
 """Which entailments are worth an NLI model's time: a graph's best, WordNet's, and those most alike."""
 
 from collections import Counter
-from collections.abc import Iterator
 from itertools import islice
 
 import numpy as np
 
 from kgplatform.entailment.records import Implication
 from kgplatform.language.relation import may_lead_to, parse_relation
-from kgplatform.models.entailment.comparison import Embed, unit
 from kgplatform.models.entailment.graph import Graph
+from kgplatform.models.entailment.nearness import Embed, unit
 from kgplatform.models.entailment.vocabulary import Vocabulary
 from kgplatform.models.entailment.wording import Wording
 from kgplatform.runtime.arrays import Array
 
 _FROM_GRAPH, _FROM_WORDNET, _ALIKE = 6, 3, 6
 _LOOKED_AT = 60  # of each source, to find that many
-_BACKED = 12  # the graph speaks for so many of its best
 _EMBEDDED = 6_000  # the commonest relation texts
 _LEAST_OVERLAP = 0.02
 
@@ -26,17 +24,16 @@ class Proposer:
         self._vocabulary, self._graph, self._threshold, self._wording = vocabulary, graph, threshold, wording
         self._vectors = unit(embed(vocabulary.texts[:_EMBEDDED])) if vocabulary.texts else np.empty((0, 0))
 
-    def of(self, text: str, depth: int = 1) -> Iterator[tuple[Implication, bool]]:
-        """A premise's candidates, `depth` times as many as usual, and whether the graph speaks for each."""
+    def of(self, text: str, depth: int = 1) -> list[Implication]:
+        """A premise's candidates, `depth` times as many as usual."""
         vocabulary, wording, i = self._vocabulary, self._wording, self._vocabulary.position(text)
         overlaps = vocabulary.overlaps_of(text)
         likeness = 2 * overlaps[:_EMBEDDED]
         if i is not None and i < _EMBEDDED:
             likeness += self._vectors @ self._vectors[i]
         alike = np.argsort(-likeness * (overlaps[:_EMBEDDED] >= _LEAST_OVERLAP), kind="stable")[:_LOOKED_AT]
-        by_graph = _from_graph(text, vocabulary, self._graph, self._threshold)
         sources = [
-            (by_graph, _FROM_GRAPH),
+            (_from_graph(text, vocabulary, self._graph, self._threshold), _FROM_GRAPH),
             ([(other, False) for other in _from_wordnet(text, vocabulary, overlaps, wording)], _FROM_WORDNET),
             ([(vocabulary.texts[j], False) for j in alike.tolist() if overlaps[j] >= _LEAST_OVERLAP], _ALIKE),
         ]
@@ -44,9 +41,7 @@ class Proposer:
         for candidates, limit in sources:
             implications = filter(None, (vocabulary.implication(text, *candidate) for candidate in candidates))
             found += islice((q for q in implications if q not in found and wording.plausible(q)), depth * limit)
-        return (
-            (implication, (implication.hypothesis, implication.reversed) in by_graph[:_BACKED]) for implication in found
-        )
+        return found
 
 
 def _from_graph(text: str, vocabulary: Vocabulary, graph: Graph, threshold: float) -> list[tuple[str, bool]]:

@@ -7,15 +7,16 @@ from itertools import chain, islice
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import expit, logit
+from scipy.special import expit
 
 from kgplatform.entailment.records import Entailment, Implication
 from kgplatform.language.names import UNTYPED
 from kgplatform.language.relation import parse_relation
 from kgplatform.language.statements import stand_ins, statement
-from kgplatform.models.entailment.comparison import log_odds
 from kgplatform.models.entailment.judge import Judge
+from kgplatform.models.entailment.nearness import Embed, similarities
 from kgplatform.models.entailment.proposals import Proposer
+from kgplatform.models.entailment.scorer import scorer, wording_columns
 from kgplatform.models.entailment.transitivity import chains, soft_transitivity
 from kgplatform.models.entailment.vocabulary import Vocabulary
 from kgplatform.models.entailment.wording import Wording, contrapositive, one_way, symmetric
@@ -24,51 +25,15 @@ from kgplatform.runtime.arrays import Array
 type _Arguments = Sequence[tuple[str, str]]
 type Examples = Callable[[set[int]], Mapping[int, tuple[str, str]]]  # the subject and object of a fact, by relation id
 
-_ACCEPTED, _ACCEPTED_AS_BEST = 0.88, 0.65  # of any edge, and of a premise's best one to another base
-_ACCEPTED_IF_SECONDED = 0.83  # by the graph, or by an edge the other way
-_ACCEPTED_IF_LIGHT = 0.92  # a model reads "take" in whichever sense suits the hypothesis
+# How the budget is spent
 _DEEPER = 4  # times as many candidates, for a premise that its first ones leave with no edge
-_PROMISING = 0.3
-# For each premise; more go to the commonest, and to strong candidates that the graph backs
-_CONFIRMED, _CONFIRMED_AT_MOST = 3, 6
+_CONFIRMED, _CONFIRMED_AT_MOST = 3, 6  # for each premise; more for the commonest, and if the screen alone would accept
 _COMMONEST = 40
-_STRONG = 0.85  # of a candidate, and of the two edges of a chain
-_USUAL_OVERLAP, _OF_OVERLAP = 0.12, 0.9
 
 
 class _Judged(NamedTuple):
     score: float
-    nli: float  # the model's own probability
-
-
-@dataclass(frozen=True)
-class RelationJudge:
-    """Scores implications between relations, as sentences."""
-
-    judge: Judge
-    wording: Wording
-
-    def read(
-        self, implications: Sequence[Implication], what: str, names: _Arguments | None = None
-    ) -> tuple[Array, Array]:
-        """Each one's score, and the model's own probability; for the names, or for made-up ones of its types."""
-        asked = [contrapositive(implication) or implication for implication in implications]
-        names = names or [stand_ins(*implication.types or (UNTYPED, UNTYPED)) for implication in asked]
-        odds = self.judge.odds([self._sentences(*row) for row in zip(asked, names, strict=True)], what)
-        scores = expit(log_odds(asked, odds, self.wording))
-        # Models are lax about who does what to whom, so a reversal fails as far as the plain order passes too.
-        turned = [
-            i for i, q in enumerate(asked) if q.reversed and scores[i] >= _PROMISING and all(map(one_way, q.texts))
-        ]
-        plain = [self._sentences(asked[i]._replace(reversed=False), names[i]) for i in turned]
-        scores[turned] *= 1 - self.judge.entails(plain, what)
-        return scores, expit(odds[:, 0])
-
-    def _sentences(self, implication: Implication, names: tuple[str, str]) -> tuple[str, str]:
-        first, second = names[::-1] if implication.reversed and not symmetric(implication) else names
-        lexicon = self.wording.lexicon
-        premise = statement(names[0], implication.premise, names[1], lexicon)
-        return premise, statement(first, implication.hypothesis, second, lexicon)
+    nli: float  # the careful model's own probability
 
 
 @dataclass(frozen=True)
@@ -81,83 +46,98 @@ class Rescorer:
 
     vocabulary: Vocabulary
     proposer: Proposer
-    quick: RelationJudge
-    careful: RelationJudge
+    wording: Wording
+    embed: Embed
+    quick: Judge
+    careful: Judge
     examples: Examples
 
     def edges(self, budget: int) -> Iterator[Entailment]:
-        proposed = dict(islice(chain.from_iterable(map(self.proposer.of, self.vocabulary.premises)), budget))
-        backed = {implication.untyped() for implication, by_graph in proposed.items() if by_graph}
-        judged = self._judged(list(proposed), backed, budget)
-        served = {
-            edge.premise for edge, (score, _) in judged.items() if score >= _ACCEPTED_AS_BEST and _leaves_base(edge)
-        }
+        least = scorer().accepted
+        proposed = list(islice(chain.from_iterable(map(self.proposer.of, self.vocabulary.premises)), budget))
+        judged, tried = self._judged(proposed, budget), {*proposed}
+        served = {edge.premise for edge, (score, _) in judged.items() if score >= least and _leaves_base(edge)}
         lacking = dict.fromkeys(implication.premise for implication in proposed if implication.premise not in served)
-        further = (implication for text in lacking for implication, _ in self.proposer.of(text, _DEEPER))
-        judged |= self._judged(
-            list(islice((q for q in further if q not in proposed), budget // 2)), backed, budget // 25
-        )
+        further = (q for text in lacking for q in self.proposer.of(text, _DEEPER) if q not in tried)
+        judged |= self._judged(list(islice(further, budget // 2)), budget // 25)
         scores = {edge: score for edge, (score, _) in judged.items()}
-        implied = dict.fromkeys(edge for _, _, edge in chains(scores, _STRONG) if edge not in judged)
-        closing = filter(
-            self.quick.wording.plausible,
-            filter(None, (self.vocabulary.implication(*e.texts, e.reversed) for e in implied)),
-        )
-        judged |= self._confirmed(list(islice(closing, budget // 42)))
-        return self._accepted(judged, backed)
-
-    def _accepted(self, judged: dict[Implication, _Judged], backed: set[Implication]) -> Iterator[Entailment]:
-        final = soft_transitivity({edge: score for edge, (score, _) in judged.items()}, _STRONG)
-        served: set[int] = set()
-        for edge in sorted(final, key=lambda edge: (-final[edge], edge)):
-            seconded = (
-                edge in backed or final.get(Implication(edge.hypothesis, edge.premise, edge.reversed), 0) >= _ACCEPTED
-            )
-            needed = _ACCEPTED_IF_SECONDED if seconded else _ACCEPTED
-            needed = _ACCEPTED_IF_LIGHT if self.quick.wording.is_light(edge.premise) else needed
-            as_best = _ACCEPTED_AS_BEST if _leaves_base(edge) else needed
+        implied = dict.fromkeys(edge for _, _, edge in chains(scores, least) if edge not in judged)
+        closing = filter(None, (self.vocabulary.implication(*edge.texts, edge.reversed) for edge in implied))
+        judged |= self._confirmed(list(islice(filter(self.wording.plausible, closing), budget // 42)))
+        final = soft_transitivity({edge: score for edge, (score, _) in judged.items()}, least)
+        for edge in sorted(edge for edge, score in final.items() if score >= least):
             for premise, hypothesis in self.vocabulary.typed(edge):
-                if final[edge] >= (needed if premise.id in served else as_best):
-                    served.update([premise.id] * _leaves_base(edge))
-                    yield Entailment(premise.id, hypothesis.id, edge.reversed, final[edge], nli=judged[edge].nli)
+                yield Entailment(premise.id, hypothesis.id, edge.reversed, final[edge], nli=judged[edge].nli)
 
-    def _judged(
-        self, implications: list[Implication], backed: set[Implication], most: int
-    ) -> dict[Implication, _Judged]:
-        screened = self._weighed(implications, self.quick.read(implications, "Screening entailments")[0])
-        return self._confirmed(_best(implications, screened, backed)[: max(most, 1)])
+    def screening(self, implications: list[Implication]) -> dict[str, Array]:
+        """The quick model's odds, the wording, and what the corpus shows of the two relations."""
+        asked = [contrapositive(implication) or implication for implication in implications]
+        counts = np.log([self.vocabulary.counts[text] for q in implications for text in q.texts])
+        return wording_columns(asked, self.wording) | {
+            "quick": self._odds(self.quick, implications, "Screening entailments")[:, 0],
+            "similarity": similarities(implications, self.embed),
+            "overlap": np.log(self.vocabulary.overlaps(implications) + 0.01),
+            "rarer": counts[1::2] - counts[::2],
+            "light": np.array([self.wording.is_light(implication.premise) for implication in implications]),
+        }
+
+    def confirming(self, implications: list[Implication]) -> dict[str, Array]:
+        """With the careful model's odds; and the quick one's for a real fact's arguments, and for the converse."""
+        premises = [next(self.vocabulary.typed(implication))[0].id for implication in implications]
+        examples, what = self.examples(set(premises)), "Confirming entailments"
+        converses = [
+            q._replace(
+                premise=q.hypothesis, hypothesis=q.premise, types=q.types and q.types[:: -1 if q.reversed else 1]
+            )
+            for q in implications
+        ]
+        entails, contradicts = self._odds(self.careful, implications, what).T
+        return self.screening(implications) | {
+            "entails": entails,
+            "contradicts": contradicts,
+            "real": self._odds(self.quick, implications, what, [examples[id_] for id_ in premises])[:, 0],
+            "converse": self._odds(self.quick, converses, what)[:, 0],
+        }
+
+    def _judged(self, implications: list[Implication], most: int) -> dict[Implication, _Judged]:
+        best = _best(implications, scorer()("screen", self.screening(implications))) if implications else []
+        return self._confirmed(best[: max(most, 1)])
 
     def _confirmed(self, implications: list[Implication]) -> dict[Implication, _Judged]:
-        """The lower of the scores with made-up arguments and with a real fact's, and the model's own probability."""
-        scores, nli = self.careful.read(implications, "Confirming entailments")
-        passed = np.flatnonzero(self._weighed(implications, scores) >= _ACCEPTED_AS_BEST).tolist()
-        premises = {i: next(self.vocabulary.typed(implications[i]))[0].id for i in passed}
-        examples = self.examples(set(premises.values()))
-        names = [examples[premises[i]] for i in passed]
-        real, _ = self.careful.read([implications[i] for i in passed], "Trying real examples", names)
-        scores[passed] = np.minimum(scores[passed], real)
-        rows = zip(implications, self._weighed(implications, scores).tolist(), nli.tolist(), strict=True)
+        """Models are lax about who does what to whom, so a reversal fails as far as the plain order passes too."""
+        if not implications:
+            return {}
+        scores = scorer()("edge", columns := self.confirming(implications))
+        turned = [i for i, q in enumerate(implications) if q.reversed and all(map(one_way, q.texts))]
+        plain = [implications[i]._replace(reversed=False) for i in turned]
+        scores[turned] *= expit(-self._odds(self.careful, plain, "Checking argument order")[:, 0])
+        rows = zip(implications, scores.tolist(), expit(columns["entails"]).tolist(), strict=True)
         return {implication.untyped(): _Judged(score, own) for implication, score, own in rows}
 
-    def _weighed(self, implications: list[Implication], scores: Array) -> Array:
-        """With odds that grow with how far the two relations take the same objects in the corpus."""
-        ratio = (self.vocabulary.overlaps(implications) + 0.01) / _USUAL_OVERLAP
-        return np.asarray(expit(logit(scores) + _OF_OVERLAP * np.log(np.minimum(ratio, 2))))
+    def _odds(self, judge: Judge, implications: list[Implication], what: str, names: _Arguments = ()) -> Array:
+        """As sentences with the names, or with made-up ones of their types."""
+        asked, lexicon, pairs = [contrapositive(q) or q for q in implications], self.wording.lexicon, []
+        for q, own in zip(asked, names or [stand_ins(*q.types or (UNTYPED, UNTYPED)) for q in asked], strict=True):
+            first, second = own[::-1] if q.reversed and not symmetric(q) else own
+            pairs.append(
+                (statement(own[0], q.premise, own[1], lexicon), statement(first, q.hypothesis, second, lexicon))
+            )
+        return judge.odds(pairs, what)
 
 
 def _leaves_base(edge: Implication) -> bool:
     return parse_relation(edge.premise).base != parse_relation(edge.hypothesis).base
 
 
-def _best(implications: list[Implication], scores: Array, backed: set[Implication]) -> list[Implication]:
+def _best(implications: list[Implication], scores: Array) -> list[Implication]:
     """Each premise's most promising, with the premises in their order."""
     by_premise: dict[str, list[tuple[float, Implication]]] = defaultdict(list)
     for implication, score in zip(implications, scores.tolist(), strict=True):
-        if score >= _PROMISING:
+        if score >= scorer().promising:
             by_premise[implication.premise].append((-score, implication))
     return [
         implication
         for rank, some in enumerate(by_premise.values())
         for place, (negated, implication) in enumerate(sorted(some)[:_CONFIRMED_AT_MOST])
-        if place < _CONFIRMED or rank < _COMMONEST or (-negated >= _STRONG and implication.untyped() in backed)
+        if place < _CONFIRMED or rank < _COMMONEST or -negated >= scorer().accepted
     ]

@@ -1,5 +1,6 @@
 """NLI models as judges, and `kgp entails`."""
 
+import numpy as np
 import pytest
 import torch
 
@@ -9,7 +10,7 @@ from kgplatform.loaders.entailments import parse_triple
 from kgplatform.loaders.thesaurus import load_thesaurus
 from kgplatform.models.devices import device
 from kgplatform.models.entailment.judge import Judge
-from kgplatform.models.entailment.rescoring import RelationJudge
+from kgplatform.models.entailment.scorer import RelationScorer
 from kgplatform.models.entailment.wording import Wording
 from kgplatform.models.pretrained import load_pretrained
 from kgplatform.runtime.errors import DownloadError
@@ -46,24 +47,33 @@ def test_a_model_without_nli_labels_is_refused():
 
 
 @pytest.mark.parametrize(
-    ("premise", "hypothesis", "turned", "accepted"),
+    ("premise", "hypothesis", "turned", "plausible"),
     [
-        ("acquire", "buy", False, True),
         ("acquire", "own", False, True),
         ("be unit of", "be part of", False, True),
-        ("acquire", "buy", True, False),
-        ("sell", "buy", False, False),
         ("own", "buy", False, False),
-        ("lose to", "beat", False, False),
         ("sell", "sell to", False, False),
         ("acquire from", "buy", False, False),
         ("be in", "be", False, False),
     ],
 )
-def test_which_entailments_are_accepted(nli, wording, premise, hypothesis, turned, accepted):
-    question = Implication(premise, hypothesis, turned, ("organization", "organization"))
-    [score], _ = RelationJudge(nli, wording).read([question], "Judging")
-    assert (wording.plausible(question) and score >= 0.7) == accepted
+def test_which_entailments_are_put_to_a_model(wording, premise, hypothesis, turned, plausible):
+    assert wording.plausible(Implication(premise, hypothesis, turned)) == plausible
+
+
+def test_the_scorer_by_hand():
+    weigh = RelationScorer({"use": {"a": 2.0, "state": [1.0, -1.0], "bias": -1.0}}, 0, 0, 0, 0)
+    columns = {"a": np.array([True, False]), "state": np.array([[1.0, 2], [3, 1]]), "unused": np.ones(2)}
+    assert weigh("use", columns) == pytest.approx([0.5, 1 / (1 + np.exp(-1))])
+
+
+def test_the_wording_decides_where_no_model_reads(tmp_path):
+    up, down, planned = (
+        invoke(tmp_path, "entails", f"Ana, {premise}, Bo", f"Ana, {hypothesis}, Bo", "--no-read", "--json").rows[0]
+        for premise, hypothesis in (("murdered", "killed"), ("killed", "hired"), ("plans to kill", "killed"))
+    )
+    assert (up["decided_by"], up["nli"], planned["score"]) == ("wording", None, 0)
+    assert up["score"] > 0.5 > down["score"]
 
 
 def test_the_features_of_wording(wording):
