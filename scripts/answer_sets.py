@@ -174,9 +174,13 @@ def open_domain(gold, folder):
 
 
 def deeds(news, lexicon, careful):
-    """Facts between two names in the news, with a verb that their article lacks: as claims, or as open triples."""
+    """Facts between two names in the news, with a verb or an object that their article lacks; closed or open."""
     draw, golds, reader = random.Random(careful), [], extractor()
-    texts = dict(islice(news.texts.items(), 300))
+    texts, objects = dict(islice(news.texts.items(), 300)), []
+
+    def worded(triple, *rest):
+        return Gold(statement(*triple, lexicon) if draw.random() < 0.5 else None, triple, *rest)
+
     for (id_, text), extraction in zip(texts.items(), reader.extract(list(texts.values())), strict=True):
         mentions = (m for sentence in extraction.sentences for m in sentence.mentions if m.resolved)
         named = [m for m in mentions if m.subject.kind == m.object.kind == NAME and not m.relation.startswith("be")]
@@ -187,7 +191,10 @@ def deeds(news, lexicon, careful):
                 golds.append(Gold(statement(*triple, lexicon) if careful else None, triple, id_, [], []))
             if careful and draw.random() < 0.4:
                 triple = first, m.relation, second
-                golds.append(Gold(statement(*triple, lexicon), triple, id_, [["yes"]], [[first, second]]))
+                golds.append(worded(triple, id_, [["yes"]], [[first, second]]))
+            if careful and (others := [name for name in objects if name not in text]) and draw.random() < 0.6:
+                golds.append(worded((first, m.relation, draw.choice(others)), id_, [], []))
+            objects.append(second)
     return news._replace(questions=golds, home="news")
 
 

@@ -64,8 +64,7 @@ def _verdicts(context: Context, asker: Asker, claims: list[Question]) -> list[Ve
     for claim, inquiry in zip(claims, asker.inquiries(claims), strict=True):
         verdict = Verdict(str(claim), UNKNOWN, 1.0, notes=[*asker.notes])
         sides = {YES: verdict.supporting, NO: verdict.refuting}
-        passing = list(rows.passing(inquiry, asker.scorer.verdict, context.lexicon))
-        for candidate in (candidate for candidate in passing if _adds(candidate, passing)):
+        for candidate in rows.passing(inquiry, asker.scorer.verdict, context.lexicon):
             side = verdict.hedged if candidate.marker else sides[candidate.answer]
             for passage in _evidence(candidate, inquiry, asker):
                 if all(row.evidence != passage.text for row in side):
@@ -88,19 +87,3 @@ def _evidence(candidate: Candidate, inquiry: Inquiry, asker: Asker) -> Iterator[
         if (own := left.intersection(asker.pipeline.likeness.lemmas(passage.text))) or passage is candidate.passage:
             left -= own
             yield passage
-
-
-def _adds(candidate: Candidate, passing: list[Candidate]) -> bool:
-    """Several sentences add nothing to one that suffices.
-
-    A surer one of the other side prevails if it has more of the claim's names; or in one document, over an inferred no.
-    """
-    own = [other for other in passing if other.passage.document == candidate.passage.document]
-    if candidate.beside and any(other.answer == candidate.answer and not other.beside for other in own):
-        return False
-    surer = [o for o in passing if o.answer != candidate.answer and o.score > candidate.score and not o.marker]
-    named = candidate.features.get("passage:names it", 0)
-    return not any(
-        other.features.get("passage:names it", 0) > named or (candidate.features.get("claim:no") and other in own)
-        for other in surer
-    )

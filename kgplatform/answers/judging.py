@@ -49,7 +49,7 @@ class Linker:
         if candidate.kind != STATED:
             candidate.ended = link.ended if link else found.marker == _ENDED
             denies, asked = candidate.answer == NO and not frame.is_open, self._asked(inquiry)
-            candidate.marker = _misfit(found, asked, frame.is_claim)
+            candidate.marker = _misfit(found, asked, not frame.is_open)
             negative = found.standing == NEGATED or "deny" in found.marker
             if denies and (candidate.marker == STAKE or negative):
                 candidate.marker = ""
@@ -146,11 +146,11 @@ def _premise(inquiry: Inquiry, candidate: Candidate) -> str:
     return f"{nearest.text} {sentence.text}" if nearest else sentence.text
 
 
-def _misfit(found: Relation, asked: Relation, claimed: bool) -> str:
-    """The marker that keeps an answer from the rows, or nothing. What is asserted settles a claimed denial or hedge."""
+def _misfit(found: Relation, asked: Relation, closed: bool) -> str:
+    """The marker that keeps an answer from the rows, or nothing. What is asserted settles a denial or a hedge."""
     if found.partial and asked.whole:
         return STAKE
     if asked.standing == found.standing and (asked.marker != "will" or "will" in found.marker.split()):
         return ""
-    settles = asked.standing == ASSERTED or (claimed and (asked.standing == NEGATED or asked.marker == UNSURE))
+    settles = asked.standing == ASSERTED or (closed and (asked.standing == NEGATED or asked.marker == UNSURE))
     return found.marker or ("" if settles else _ALREADY)

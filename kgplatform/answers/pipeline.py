@@ -60,7 +60,7 @@ class Pipeline:
         for inquiry in inquiries:
             self._word(inquiry)
             order(inquiry, self._scorer.passages["open" if inquiry.framed.frame.is_open else "closed"])
-        reorder([inquiry for inquiry in inquiries if inquiry.framed.frame.is_claim], _relevance)
+        reorder([inquiry for inquiry in inquiries if not inquiry.framed.frame.is_open], _relevance)
         for inquiry in inquiries:
             choose(inquiry)
         open_ = (inquiry for inquiry in inquiries if inquiry.framed.frame.is_open and "reader" not in self._without)

@@ -1,6 +1,7 @@
 """Every pair that one relation holds of: `ask` for the entities of each document, the most promising first."""
 
 import json
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import asdict
 from pathlib import Path
@@ -17,8 +18,9 @@ from kgplatform.answers.records import Scope
 from kgplatform.answers.settings import RelationSettings
 from kgplatform.answers.subjects import Subject, subjects_of
 from kgplatform.language.lexicon import Lexicon
+from kgplatform.language.names import UNTYPED
 from kgplatform.language.phrases import normal_form
-from kgplatform.language.questions import GAP, Frame
+from kgplatform.language.questions import AGENTS, GAP, Frame
 from kgplatform.models.answers.candidates import overlap
 from kgplatform.models.answers.scorer import PATH
 from kgplatform.models.answers.yields import worth_asking
@@ -34,6 +36,8 @@ from kgplatform.store.connection import Connection
 from kgplatform.store.projection import apply_rejections, settle
 from kgplatform.store.runs import Run, amending, current_run, recorded, revision
 
+_UNEXPECTED, _USUAL = 0.05, 0.2  # the chance of any kind of object; and a kind's least weight, beside the greatest
+
 
 class Paired(NamedTuple):
     """An answer, by ids alone, so that the cache holds no text."""
@@ -43,6 +47,7 @@ class Paired(NamedTuple):
     spans: list[int]  # of the subject and the object
     probability: float
     nli: float | None
+    expected: float  # how likely the relation is to take such an object
 
 
 def predict_relation(context: Context, settings: RelationSettings) -> Run:
@@ -107,7 +112,7 @@ def _read(
             some = [subjects[i] for i in chosen]
             inquiries = [asker.inquiry(*_question(subject, wording)) for subject in some]
             asker.pipeline.run(inquiries)
-            found = [list(_pairs(inquiry, asker.scorer.verdict, context.lexicon)) for inquiry in inquiries]
+            found = [list(_pairs(inquiry, asker.scorer.pair, context.lexicon)) for inquiry in inquiries]
             batch = [(subject.key, pairs) for subject, pairs in zip(some, found, strict=True)]
             with replacing(folder / f"{uuid4().hex}.json") as scratch:
                 scratch.write_text(json.dumps(batch))
@@ -134,23 +139,36 @@ def _pairs(inquiry: Inquiry, least: float, lexicon: Lexicon) -> Iterator[Paired]
             ):
                 known = found.known or next(iter(inquiry.sentences[found.passage.id][0].known), (0, 0))
                 spans = [*known, other.start, other.end]
-                yield Paired(other.entity, found.passage.id, spans, found.score, found.features.get("nli:sure"))
+                nli, expected = found.features.get("nli:sure"), found.features.get("expected:alike", 0.0)
+                yield Paired(other.entity, found.passage.id, spans, found.score, nli, expected)
+
+
+def usual_types(found: list[tuple[str, Paired]]) -> set[str]:
+    """A table has one kind of object: "was born in" gives places, and not dates among them."""
+    kinds = {type_: "agent" if type_ in AGENTS else type_ for type_, _ in found}
+    weights = defaultdict[str, float](float)
+    for type_, one in found:
+        weights[kinds[type_]] += one.probability * (one.expected + _UNEXPECTED)
+    least = _USUAL * max(weights.values(), default=0)
+    return {type_ for type_, kind in kinds.items() if type_ == UNTYPED or weights[kind] >= least}
 
 
 def _links(
     store: Connection, found: list[tuple[Subject, Paired]], text: str, turned: bool, object_type: str | None
 ) -> list[edges.Prediction]:
     """Each pair once, with its surest sentence."""
-    best = {
-        (subject.entity, one.object): (subject, one) for subject, one in sorted(found, key=lambda f: f[1].probability)
-    }
+    found = sorted(found, key=lambda f: f[1].probability)
+    places = {(one.sentence, one.spans[0] or s.entity * (not one.spans[1]), one.spans[3]): (s, one) for s, one in found}
+    kept = {id(one) for _, one in places.values()}  # one phrase may name two entities
+    best = {(subject.entity, one.object): (subject, one) for subject, one in found if id(one) in kept}
     if one_way(text):  # then the weaker direction is a misreading
         odds = {pair: one.probability for pair, (_, one) in best.items()}
         best = {pair: kept for pair, kept in best.items() if odds[pair] >= odds.get(pair[::-1], 0)}
     sentences = passages.whole(store, {one.sentence for _, one in best.values()})
     types, links = edges.read_types(store, {object_ for _, object_ in best}), []
+    wanted = {object_type} if object_type else usual_types([(types[one.object], one) for _, one in best.values()])
     for subject, one in best.values():
-        if object_type in (None, types[one.object]):
+        if types[one.object] in wanted:
             ends = [(subject.entity, subject.type, one.spans[:2]), (one.object, types[one.object], one.spans[2:])]
             (first, first_type, first_span), (second, second_type, second_span) = ends[:: -1 if turned else 1]
             id_, evidence = relation_id(text, first_type, second_type), sentences[one.sentence].text

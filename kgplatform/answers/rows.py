@@ -66,7 +66,31 @@ def explanation(inquiry: Inquiry) -> Explanation:
     )
 
 
-def passing(inquiry: Inquiry, least: float, lexicon: Lexicon) -> Iterator[Candidate]:
+def passing(inquiry: Inquiry, least: float, lexicon: Lexicon) -> list[Candidate]:
+    """The candidates that give rows, best first."""
+    found = list(_unrivalled(inquiry, least, lexicon))
+    return [candidate for candidate in found if inquiry.framed.frame.is_open or _adds(candidate, found)]
+
+
+def _adds(candidate: Candidate, passing: list[Candidate]) -> bool:
+    """Several sentences add nothing to one that suffices.
+
+    A surer one of the other side prevails if it has more of the claim's names; or in one document, over an inferred no.
+    """
+    own = [other for other in passing if other.passage.document == candidate.passage.document]
+    if candidate.beside and any(other.answer == candidate.answer and not other.beside for other in own):
+        return False
+    if candidate.kind == STATED:
+        return True
+    surer = [o for o in passing if o.answer != candidate.answer and o.score > candidate.score and not o.marker]
+    named = candidate.features.get("passage:names it", 0)
+    return not any(
+        other.features.get("passage:names it", 0) > named or (candidate.features.get("claim:no") and other in own)
+        for other in surer
+    )
+
+
+def _unrivalled(inquiry: Inquiry, least: float, lexicon: Lexicon) -> Iterator[Candidate]:
     """Best first, less any that shares words of its sentence with a better one, or that the gate did not see."""
     taken = defaultdict[int, list[Candidate]](list)
 
@@ -138,7 +162,7 @@ def _triple(inquiry: Inquiry, candidate: Candidate, marker: str, lexicon: Lexico
         for end in (frame.subject, frame.object)
     )
     relation, turned = frame.relations(lexicon)[0] if frame.relation else ("", False)
-    relation = f"{relation} stake in" if marker == STAKE else f"{marker} {relation}".strip()
+    relation = f"{relation} stake in" if marker == STAKE else f"{marker} {relation}".strip().removeprefix("not not ")
     subject, object_ = (object_, subject) if turned else (subject, object_)
     return subject, relation, f"{object_} {frame.tail}".strip()
 

@@ -28,7 +28,8 @@ class Scorer(NamedTuple):
     passages: dict[str, dict[str, float]]  # the weights that order sentences, for "open" and "closed" questions
     threshold: float  # of an answer that is given
     promising: float  # of a candidate that the NLI model judges
-    verdict: float  # of a yes or no, and of a pair of a whole relation
+    verdict: float  # of a yes or no
+    pair: float  # of a pair of a whole relation
     link: float  # of a predicted link that is stored
 
     def __call__(self, rows: Sequence[Features]) -> Array:

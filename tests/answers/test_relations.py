@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+from kgplatform.answers.relations import Paired, usual_types
 from kgplatform.models.answers.yields import worth_asking
 
 from ..conftest import invoke
@@ -48,3 +49,13 @@ def test_reading_follows_what_gave_answers_and_then_stops():
     while len(chosen := worth_asking(cues, types, outcomes, 0.15, 16)):
         outcomes[chosen] = chosen % 2
     assert (np.nansum(outcomes), (outcomes == 0).sum() < 50) == (500, True)
+
+
+def test_a_table_keeps_the_kinds_of_object_that_its_relation_mostly_takes():
+    def found(type_, expected, count):
+        return [(type_, Paired(0, 0, [], 1.0, None, expected))] * count
+
+    places = found("location", 0.75, 10) + found("thing", 0, 1)  # a weight of 8, so a kind needs 1.6
+    assert usual_types(places + found("time", 0.05, 15)) == {"location", "thing"}
+    assert usual_types(places + found("time", 0.05, 17)) == {"location", "thing", "time"}
+    assert usual_types(found("organization", 0.9, 20) + found("person", 0.9, 1)) == {"organization", "person"}
