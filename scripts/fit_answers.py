@@ -46,7 +46,7 @@ WEIGHTS = {
     "undone": 2.0,
 }  # of a set's candidates: the others have twenty relations between them
 JUDGED_OF_RIGHT = 0.96  # the share of the right answers that the first score must let through
-PRECISION = 0.75  # the least, of the answers that are given
+PRECISION = 0.75  # the least, of the answers that are given, in each set
 IDLE = 10  # how often the idle questions count for a whole relation, which is asked of many that it does not hold of
 PROBE_PENALTY = 150.0
 LINK_WEIGHT = 3.0  # there are few labelled ones
@@ -259,9 +259,12 @@ def marks(cases, chosen, least, lexicon):
 
 def thresholds(found, chosen, lexicon):
     grid = np.arange(0.2, 0.96, 0.025).round(3).tolist()
-    open_ = [case for name in ("wikipedia", "web", "news", "idle") for case in found[name]]
-    totals = {least: marks(open_, chosen, least, lexicon) for least in grid}
-    precise = [least for least in grid if totals[least].precision >= PRECISION] or grid[-1:]
+    names = "wikipedia", "web", "news", "idle"
+    each = {least: [marks(found[name], chosen, least, lexicon) for name in names] for least in grid}
+    totals = {least: Marks.total(some) for least, some in each.items()}
+    precise = [
+        least for least in grid if all(m.precision >= PRECISION for m in (*each[least], totals[least]) if m.expected)
+    ] or grid[-1:]
     uncovered = [case for name in CLOSED for case in found[name] if not (case.gold.answers or case.gold.ignore)]
     verdict = next(
         (
