@@ -55,4 +55,4 @@ class Packed:
 
     def _split(self, states: torch.Tensor) -> torch.Tensor:
         """[..., tokens, width] as [..., heads, tokens, width]."""
-        return states.unflatten(-1, (self._heads, -1)).transpose(-2, -3)
+        return torch.unflatten(states, -1, (self._heads, -1)).transpose(-2, -3)

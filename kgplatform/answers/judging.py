@@ -50,6 +50,8 @@ class Linker:
             candidate.ended = link.ended if link else found.marker == _ENDED
             denies, asked = candidate.answer == NO and not frame.is_open, self._asked(inquiry)
             candidate.marker = _misfit(found, asked, not frame.is_open)
+            if link and link.parted and frame.is_open and asked.holding and not (candidate.marker or asked.marker):
+                candidate.marker = _ENDED
             negative = found.standing == NEGATED or "deny" in found.marker
             if denies and (candidate.marker == STAKE or negative):
                 candidate.marker = ""

@@ -46,6 +46,10 @@ class Implication(NamedTuple):
     def texts(self) -> tuple[str, str]:
         return self.premise, self.hypothesis
 
+    def converse(self) -> Implication:
+        types = self.types and (self.types[::-1] if self.reversed else self.types)
+        return Implication(self.hypothesis, self.premise, self.reversed, types)
+
     def untyped(self) -> Implication:
         return Implication(self.premise, self.hypothesis, self.reversed)
 

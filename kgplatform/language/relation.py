@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 MODALS = frozenset("can could may might must shall should will would".split())
 GERUND_PREPOSITIONS = frozenset("of with on for from about in".split())
+OWNING = ("own", "have", "hold", "control", "possess")
 _HEDGES = MODALS | {"allegedly", "reportedly"}
 _NEGATION = re.compile(r"not|no|never|cannot|\w+n['’]t")
 _REFUSAL = re.compile(r"\b(fail|refus|declin|forg[eo]t|neglect|unable|unwilling|unlikely|forbid|ceas|less\b|least\b)")
@@ -41,6 +42,11 @@ class Relation(NamedTuple):
     def whole(self) -> bool:
         """About owning all of the object, such as `buy` or `take control of`."""
         return self.base in _OWNERSHIP or self.base.endswith((" over", " control of", " owner of", " parent of"))
+
+    @property
+    def holding(self) -> bool:
+        """About having the object now, such as `own`."""
+        return self.base in OWNING or self.base.endswith((" owner of", " parent of"))
 
 
 class Oriented(NamedTuple):

@@ -1,6 +1,6 @@
 """The kind of thing that fills the gap of a triple, by a masked language model: one is a citizen of a country."""
 
-from collections import Counter
+from collections import defaultdict
 from functools import lru_cache
 
 import torch
@@ -31,16 +31,17 @@ class Filler:
         ends = ((f"{word} {gap}", other)[:: 1 if subject else -1] for word in ("that", "another", "the same"))
         prompts = [statement(first, relation, second, self._lexicon) for first, second in ends]
         timeless = subject or not relation.endswith(TIMED)  # "married that year" has no object
-        nouns, types = Counter[str](), Counter[str]()
+        nouns, types = defaultdict[str, float](float), defaultdict[str, float](float)
         for word, chance in self._words(prompts):
             type_ = self._lexicon.nouns.get(noun := self._lexicon.noun_lemma(word))
             if type_ and noun not in _EMPTY and not (timeless and type_ == "time"):
                 nouns[noun] += chance
                 types[type_] += chance
-        shares = tuple((type_, chance / types.total()) for type_, chance in types.most_common())
+        whole = sum(types.values())
+        shares = tuple(sorted(((type_, part / whole) for type_, part in types.items()), key=lambda pair: -pair[1]))
         type_, share = next((pair for pair in shares if pair[0] != UNTYPED), ("", 0))
-        noun = next((noun for noun, _ in nouns.most_common() if self._lexicon.nouns[noun] == type_), "")
-        if nouns[noun] < _TYPICAL * types.total():
+        noun = max((noun for noun in nouns if self._lexicon.nouns[noun] == type_), key=nouns.__getitem__, default="")
+        if nouns[noun] < _TYPICAL * whole:
             noun = {"event": type_, "organization": type_, "location": noun}.get(type_, "") * (share >= _PROMINENT)
         return Expected(noun, shares)
 

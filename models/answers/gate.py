@@ -32,6 +32,7 @@ class Link(NamedTuple):
     between: int = 0  # the names on the way
     listed: bool = False  # whether the answer is coordinated with another phrase
     verbs: tuple[str, ...] = ()  # the lemmas of those that link
+    parted: bool = False  # whether one end has sold or lost the other
 
 
 class Gate:
@@ -84,6 +85,8 @@ class Gate:
             ),
             len(way[0].first_conjunct().conjuncts()) > 1,
             tuple(word.lemma for word in _linking(way)),
+            any(word.lemma in v.PARTING and word.tag in ("VBD", "VBN") for word in _linking(way))
+            and not any(word.lower == "to" or word.dep == "dative" for word in way),
         )
 
     def _stance(self, triples: Triples, word: Word) -> Stance:

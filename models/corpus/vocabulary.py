@@ -124,6 +124,7 @@ CORPORATE = DEALING | _set("agree sign complete plan offer intend own terminate"
 HOLDING = {"own": "own", "hold": "own", "have": "own", "control": "control", "take": "acquire", "obtain": "acquire"}
 RESIZING = _set("raise increase boost lift cut reduce lower trim retain keep build accumulate get gain receive")
 TRANSFERRING = _set("sell buy acquire purchase give send transfer lend lease license pay donate award grant receive")
+PARTING = _set("sell divest lose cede relinquish surrender forfeit")
 STAKES = _set("stake share interest stock holding shareholding equity pct percent % cent majority minority half part")
 COMPANY_PARTS = _set("unit subsidiary division affiliate business operation arm group")
 COMPANY_NOUNS = _set("company firm corporation bank group airline maker retailer insurer conglomerate")

@@ -34,6 +34,7 @@ class Comparison:
         self._turned = [mine != theirs for mine, theirs in zip(self.implications, self._asked, strict=True)]
         self.objections = [objection(implication) for implication in self._asked]
         self.columns = wording_columns(self.implications, wording)
+        self.columns["known"] = np.array([all(map(wording.knows, q.texts)) for q in self.implications], bool)
         self.columns["same arguments"] = np.array([_same_arguments(*pair) for pair in pairs], bool)
 
     def read(self, judge: Judge) -> None:
@@ -62,7 +63,8 @@ class Comparison:
             own = weigh("entails" if "state" in self.columns else "another model", self.columns)
         else:
             own = weigh("look-up", self.columns | {"edge": edges, "near edge": near}) * self.columns["same arguments"]
-        scores, decisions = np.column_stack([own, weigh.of_edge * edges, weigh.of_near_edge * near]), []
+        share = np.where(self.columns["known"] & read, weigh.of_edge, 1)  # where no model knows better, all of it
+        scores, decisions = np.column_stack([own, share * edges, weigh.of_near_edge * near]), []
         for i, (premise, hypothesis) in enumerate(self._pairs):
             best = int(scores[i].argmax())
             source = ("negation" if self._turned[i] else "nli" if read else "wording", "graph", "nearest")[best]
@@ -79,8 +81,7 @@ class Comparison:
 
     def trust(self) -> Array:
         """Shared entity pairs link opposites too, so an edge yields as far as the model finds a contradiction."""
-        known = np.array([all(map(self._wording.knows, implication.texts)) for implication in self.implications], bool)
-        doubt = known * expit(self.columns["contradicts"]) if "contradicts" in self.columns else 0
+        doubt = self.columns["known"] * expit(self.columns["contradicts"]) if "contradicts" in self.columns else 0
         return np.asarray(self.columns["same arguments"] * (1 - doubt))
 
     def _sentences(self, pair: tuple[Worded, Worded], asked: Implication, implication: Implication) -> tuple[str, str]:

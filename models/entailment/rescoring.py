@@ -85,12 +85,7 @@ class Rescorer:
         """With the careful model's odds; and the quick one's for a real fact's arguments, and for the converse."""
         premises = [next(self.vocabulary.typed(implication))[0].id for implication in implications]
         examples, what = self.examples(set(premises)), "Confirming entailments"
-        converses = [
-            q._replace(
-                premise=q.hypothesis, hypothesis=q.premise, types=q.types and q.types[:: -1 if q.reversed else 1]
-            )
-            for q in implications
-        ]
+        converses = [implication.converse() for implication in implications]
         entails, contradicts = self._odds(self.careful, implications, what).T
         return self.screening(implications) | {
             "entails": entails,

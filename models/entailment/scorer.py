@@ -27,7 +27,7 @@ class RelationScorer(NamedTuple):
     weights: dict[str, dict[str, float | list[float]]]
     promising: float  # the least `screen` score of what the careful model reads
     accepted: float  # the least `edge` score of what is stored
-    of_edge: float  # the share of a stored edge's score that counts in `entails`
+    of_edge: float  # the share of a stored edge's score that counts against an NLI model that knows the words
     of_near_edge: float
 
     def __call__(self, use: str, columns: Columns) -> Array:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from kgplatform.entailment.records import Implication
 from kgplatform.language.lexicon import Lexicon
 from kgplatform.language.phrases import PREPOSITIONS
-from kgplatform.language.relation import ASSERTED, MODALS, NEGATED, may_lead_to, parse_relation
+from kgplatform.language.relation import ASSERTED, MODALS, NEGATED, OWNING, may_lead_to, parse_relation
 from kgplatform.language.thesaurus import Thesaurus
 
 _EMPTY = PREPOSITIONS | MODALS | set("be not no up down out off away back his her its their it them and or".split())
@@ -16,7 +16,6 @@ _INTENT = re.compile(
     r"propos|seek|threaten|try|vow|want|willing|wish)"
 )
 _LIGHT = frozenset("have take get make give do put go come".split())
-_OWNING = ("own", "have", "hold", "control", "possess")
 _SYMMETRIC = re.compile(
     r"marry|wed|divorce|meet|date|debate|resemble|equal|border|be (near|beside|different from)|"
     r"(meet|merge|negotiate|talk|speak|compete|clash|collaborate|cooperate|partner|ally|team up|shake hands?) with|"
@@ -83,7 +82,7 @@ class Wording:
             return first not in (["become"], ["remain"])
         if second[0] == "do" and set(second[1:]) <= PREPOSITIONS:
             return True  # stands for any verb
-        if first[0] in _OWNING and hypothesis.whole and second[0] not in (*_OWNING, "be"):
+        if first[0] in OWNING and hypothesis.whole and second[0] not in (*OWNING, "be"):
             return True  # what one owns one need not have bought
         if implication.reversed:
             return False
@@ -116,8 +115,7 @@ def contrapositive(implication: Implication) -> Implication | None:
     """For two negations: "not own" entails "not buy" as far as "buy" entails "own". NLI models miss the turn."""
     premise, hypothesis = map(parse_relation, implication.texts)
     if premise.marker == hypothesis.marker == "not":
-        types = implication.types and (implication.types[::-1] if implication.reversed else implication.types)
-        return Implication(hypothesis.base, premise.base, implication.reversed, types)
+        return implication.converse()._replace(premise=hypothesis.base, hypothesis=premise.base)
     return None
 
 

@@ -156,3 +156,10 @@ def test_a_nearer_pronoun_does_not_hide_the_plan(town, text, marker):
     known = [(0, 4), (at := text.index("its"), at + 3)]
     gate, answer = Gate(trees_of(town._context)), (at := text.index("Zeta"), at + 4)
     assert gate.link(text, answer, known, lambda verb: verb == "acquire").marker == marker
+
+
+@pytest.mark.parametrize(("name", "parted"), [("Acme", True), ("Borex", False)])
+def test_the_seller_has_parted_with_what_the_buyer_has_not(town, name, parted):
+    text = "Acme said it sold Zeta to Borex."
+    spans = [(at := text.index(word), at + len(word)) for word in (name, "Zeta")]
+    assert Gate(trees_of(town._context)).link(text, spans[0], spans[1:]).parted == parted

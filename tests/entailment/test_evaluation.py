@@ -123,7 +123,8 @@ def test_rules_graph_back_off_and_model_are_kept_apart(platform, tmp_path, few_r
     platform.ingest_graph(tmp_path / "g_sim.txt")
     command = ["eval", "entailment", tmp_path / "a_s.txt", "--nli", DEFAULT_NLI]
     rows = {(row["system"], row["step"]): row for row in invoke(platform.home, *command, "--json").rows}
-    assert [system for system, step in rows if not step] == ["rules", "nli", "entails without a graph", "entails"]
+    systems = "rules, look-up without a graph, look-up, nli, entails without a graph, entails"
+    assert [system for system, step in rows if not step] == systems.split(", ")
     steps = [("rules", None), *(("imported", step) for step in ("alone", "with rules", "with rules and back-off"))]
     assert [rows[step]["average_precision"] for step in steps] == pytest.approx([5 / 6, 11 / 12, 11 / 12, 1])
     assert (rows["imported", "alone"]["coverage"], rows["rules", None]["coverage"]) == (0.5, 0.25)

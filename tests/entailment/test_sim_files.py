@@ -113,7 +113,7 @@ def test_the_graph_decides_what_the_model_cannot_know_and_yields_to_a_contradict
         ("Acme, bought, Zeta", "Acme, sold, Zeta"),
     ]
     edge, near, *rest = platform.entails_pairs(pairs, nli=DEFAULT_NLI)
-    assert (edge.decided_by, edge.graph, edge.score) == ("graph", pytest.approx(0.9), pytest.approx(0.72))
+    assert (edge.decided_by, edge.graph, edge.score) == ("graph", pytest.approx(0.9), pytest.approx(0.9))
     assert (near.decided_by, near.through) == ("nearest", "zorp -> own")
     assert max(row.score for row in rest[1:]) < 0.2 and rest[0].decided_by == "nli"
     assert platform.entails(*pairs[0], nli=DEFAULT_NLI, graph=False).score < 0.5
