@@ -134,7 +134,7 @@ def sheets(source: Source) -> Iterator[tuple[str, list[list[Any]]]]:
             if about.visible != calamine.SheetVisibleEnum.Visible:
                 source.skipped.add("a hidden sheet", f"{source.name} {about.name}")
             elif about.typ == calamine.SheetTypeEnum.WorkSheet:
-                rows = book.get_sheet_by_name(about.name).to_python(skip_empty_area=False)
+                rows = book.get_sheet_by_name(about.name, load_merged_cells=False).to_python(skip_empty_area=False)
                 yield about.name, [[_value(cell) for cell in row] for row in rows]
     except calamine.PasswordError:
         raise UnreadableError("a workbook locked with a password; save a copy without") from None

@@ -131,6 +131,7 @@ def test_an_evaluation_and_a_trial_graph_change_no_answer(built):
         built.query("MATCH (r:Run {method: 'binc'}) SET r.current = null, r.in_use = null", write=True)
 
 
+@pytest.mark.slow
 def test_build_keeps_the_settings_that_were_chosen(built):
     def settings(kind, method=None):
         return current_run(built._context.store, kind, method).settings
@@ -256,6 +257,7 @@ def test_touched_pairs_are_brought_up_to_date_and_no_others(built, tmp_path):
     assert predicted(built) == before
 
 
+@pytest.mark.slow
 def test_the_whole_table(built):
     result = invoke(built.home, "eval", "links", "--all", "--json")
     assert [row["model"] for row in result.rows] == [

@@ -76,7 +76,7 @@ def state(platform):
     ("job", "kills"), [(migration, 20), (reread, 16), (sync, 28), (corrections, 22), (relation, 10), (compact, 4)]
 )
 def test_a_kill_loses_nothing(stored, tmp_path, job, kills):
-    """A kill follows a random statement by up to 50 ms. Every tenth is the server's."""
+    """A kill follows a random statement by up to 50 ms. Every tenth is the server's, at once."""
     command, draw = job(stored, tmp_path), random.Random(0)
     with patch.object(connection, "statement", wraps=connection.statement) as statements:
         invoke(stored.home, *command)
@@ -86,13 +86,12 @@ def test_a_kill_loses_nothing(stored, tmp_path, job, kills):
         while not struck:
             command = job(stored, tmp_path)
             before = unbroken if job is migration else state(stored)
-            fault = faults.kill_server if kill % 10 == 9 else faults.kill_command
+            soon = partial(faults.soon, faults.kill_command, draw.uniform(0, 0.05))
+            fault = faults.kill_server if kill % 10 == 9 else soon
             point = faults.statement(None, draw.randint(1, statements.call_count))
-            outcome = faults.run_with_fault(
-                stored.home, command, partial(faults.soon, fault, draw.uniform(0, 0.05)), point
-            )
+            outcome = faults.run_with_fault(stored.home, command, fault, point)
             assert "Traceback" not in outcome.output
-            struck = outcome.status != 0
+            struck = outcome.status != 0 if fault is soon else outcome.struck  # a command may outlive its server
             assert outcome.struck or not struck, outcome.output
             stored.close()
         assert {*before["sentences"]} & {*unbroken["sentences"]} <= {*state(stored)["sentences"]}

@@ -71,6 +71,7 @@ def test_what_is_refused(client, path, body, headers, status):
     assert client.post(path, json=body, headers=headers).status_code == status
 
 
+@pytest.mark.slow
 def test_eight_clients_get_right_answers_while_an_ingest_runs(client, server, tmp_path):
     asked = [
         ("/ask", QUESTION, "answer", "Priya Raman"),

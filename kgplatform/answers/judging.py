@@ -83,7 +83,12 @@ class Linker:
         """A claim has no frame, so its marker is found as a sentence's is."""
         frame = inquiry.framed.frame
         if not frame.is_claim:
-            return parse_relation(frame.relations(self._lexicon)[0].text)
+            asked = parse_relation(frame.relations(self._lexicon)[0].text)
+            if frame.wanted and asked.marker.endswith(" to"):  # "move to Oslo in" has no infinitive
+                question = frame.question
+                if not any(question[:at].lower().endswith(" to ") for at in self._gate.verbs(question)):
+                    return Relation(parse_relation(asked.marker).marker, asked.base)
+            return asked
         spans = sorted((at := frame.subject.index(name), at + len(name)) for name in inquiry.framed.names)
         link = self._gate.link(frame.subject, spans[-1], spans[:-1]) if spans else Link()
         return Relation(link.marker, "stake in" if link.partial else next(iter(link.verbs), ""))

@@ -15,6 +15,7 @@ MORE = {
     "choir": "The choir was led by Ola Berg, Mina Roy and Tom Aske.",
     "turbines": "In March, Kelp Group acquired Brightwater Turbines.",
     "software": "Kelp Group acquired Corvid Software.",
+    "moved": "Ola Berg moved to Bergen in 2011.",
     "markup": "Ulla Vik wrote [bold]Tides[/bold] in 1990.",
 }
 

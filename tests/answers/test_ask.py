@@ -26,6 +26,8 @@ from .conftest import answers
         (["Northern Millers Authority", "is a subsidiary of", "?"], set()),
         (["Who will buy Omicron?"], {"Zeta Inc"}),
         (["Who bought Omicron?"], set()),
+        (["When did Ola Berg move to Bergen?"], {"2011"}),
+        (["Who agreed to buy Skerry Ferries?"], {"Vantor Shipping"}),
         (["Where was Tomas Brill born?"], set()),
         (["Did Gale Bank buy Marlow Foods?"], {"yes"}),
         (["Does Tern Energy own Kestrel Cables?"], {"no"}),

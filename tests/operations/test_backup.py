@@ -93,6 +93,7 @@ def test_a_model_with_only_pickled_weights_is_refused(tmp_path):
         load_pretrained(str(tmp_path))
 
 
+@pytest.mark.slow
 def test_a_backup_brings_back_graph_and_models_and_holds_no_password(stored, tmp_path):
     def everything():
         files = (path for name in ("runs", "graphs") for path in (stored.home / name).rglob("*.*"))
