@@ -33,7 +33,7 @@ def sync(platform, folder):
 
 
 def corrections(platform, folder):
-    platform.ingest_text(write_records(folder / "deals.jsonl", DEALS))
+    platform.ingest_text([{**row, "id": f"corrected {row['id']}"} for row in DEALS[:8]])
     for row in platform.corrections():
         platform.split(row.object) if row.action == "merge" else platform.reject(*row[1:], undo=True)
     rows = [

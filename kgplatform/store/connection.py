@@ -64,7 +64,8 @@ class Connection:
         self.address = address
         self._on_halt = on_halt
         self.lost = False  # whether this connection has broken, and a new one is needed
-        self._bookmarks = neo4j.GraphDatabase.bookmark_manager()  # so that, on a cluster, a read sees our writes
+        # On a cluster, bookmarks let a read see our writes. On our own server they would outlive a compacted database.
+        self._bookmarks = neo4j.GraphDatabase.bookmark_manager() if Address.from_environment() else None
         with self._explained():
             self._driver = _driver(address)
         if not address.database:
