@@ -15,7 +15,7 @@ from kgplatform.entailment import curves
 from kgplatform.entailment.graph_scores import model_of
 from kgplatform.entailment.records import implication_of
 from kgplatform.links import training
-from kgplatform.links.ranking import mention_precisions
+from kgplatform.links.scoring import mention_precisions
 from kgplatform.links.settings import ALPHA
 from kgplatform.loaders.entailments import read_labelled
 from kgplatform.loaders.files import sources
