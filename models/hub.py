@@ -28,6 +28,7 @@ REVISIONS = {
     FILLER: "12040accade4e8a0f71eabdb258fecc2e7e948be",
     BERT: "86b5e0934494bd15c9632b12f734a8a67f723594",
 }
+_LONGEST_WAIT = 86_400  # seconds. The environment may ask for years, and httpcore2 2.19 overflows beyond 24 days
 _NEEDED = {
     "config.json": ["config.json"],
     "safetensors weights": ["model*.safetensors"],
@@ -44,10 +45,11 @@ def model_folder(name: str) -> Path:
     """With all of the model's files. What the cache lacks is fetched, and a model that is at hand costs no request."""
     if not (folder := Path(name)).is_dir():
         os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
-        from huggingface_hub import snapshot_download
+        from huggingface_hub import constants, snapshot_download
         from huggingface_hub.utils.tqdm import disable_progress_bars
 
         disable_progress_bars()
+        constants.HF_HUB_ETAG_TIMEOUT = min(constants.HF_HUB_ETAG_TIMEOUT, _LONGEST_WAIT)
         fetch = partial(
             snapshot_download, name, revision=REVISIONS.get(name), allow_patterns=_FILES, ignore_patterns="*/*"
         )

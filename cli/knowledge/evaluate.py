@@ -28,6 +28,7 @@ type _Part = Table | Plot | str
 @options.files
 @click.option("--train", metavar="FILE", help="Run the paper's experiments, training on this file what is lacking.")
 @click.option("--seeds", type=click.IntRange(1), help="With --train: for the main comparison. Default: 3.")
+@click.option("--first", type=click.IntRange(1), help="With --train: pairs that a plain model learns before every row.")
 @click.option("--show", type=click.IntRange(0), default=20, show_default=True, help="The most changed pairs to list.")
 @checkpoint
 @with_training

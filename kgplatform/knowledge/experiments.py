@@ -23,6 +23,7 @@ from kgplatform.models.knowledge.terms import Found
 from kgplatform.runtime.arrays import Array
 from kgplatform.runtime.context import Context
 from kgplatform.runtime.errors import InputError, NotTrainedError
+from kgplatform.runtime.home import filling
 from kgplatform.runtime.reading import READING, Place, Reading
 
 ERNIE = "ERNIE (TransE)"
@@ -36,22 +37,25 @@ def nli_experiments(
     *paths: Place,
     train: Place,
     seeds: int = 3,
+    first: int = 0,
     labels: Sequence[str] | None = None,
     reading: Reading = READING,
     **changes: Any,
 ) -> NliReport:
     """Train and score the models of ERNIE-NLI's Tables 2 to 7. The settings change the preset `paper`.
 
-    The two baselines and PC get every seed; the other models get the first.
+    The two baselines and PC get every seed; the other models get the first. With `first`, a model with no knowledge
+    learns from that many pairs, once a seed, and every row goes on from there.
     """
     settings = nli_settings("paper", changes)
-    if seeds < 1:
-        raise InputError("At least one seed is needed.")
+    if seeds < 1 or first < 0:
+        raise InputError("At least one seed is needed, and the number of first pairs is 0 or more.")
     bench = _Bench(
         context,
         read_data(context, NliFiles([train], labels, reading), settings.checkpoint, settings.limit),
         read_data(context, NliFiles(paths, labels, reading), settings.checkpoint),
         settings,
+        read_data(context, NliFiles([train], labels, reading), settings.checkpoint, first) if first else None,
     )
     notes = _gaps(bench.training)
     gold = bench.dev.labels
@@ -82,16 +86,19 @@ def nli_experiments(
     links = [item.links for item in _given(bench.dev, replace(settings, setup="PC"))]
     effect = effect_of(bench.dev, (ERNIE, ernie[0]), ("PC", pc[0]), links, links)
     notes.append(f"Trained on {len(bench.training.found):,} pairs. Tables 2 and 4 to 7 are of the first seed.")
+    notes += [f"Each went on from a model with no knowledge that had learned from up to {first:,} pairs."] * bool(first)
     notes += [f"Skipped in training: {line}" for line in bench.training.skipped.lines()]
     return NliReport(len(gold), bench.dev.skipped, main, effect, notes, {2: setups, 5: portions, 7: unseen})
 
 
 class _Bench:
-    def __init__(self, context: Context, training: NliData, dev: NliData, settings: NliSettings) -> None:
-        self._context, self.training, self.dev = context, training, dev
+    def __init__(
+        self, context: Context, training: NliData, dev: NliData, settings: NliSettings, first: NliData | None
+    ) -> None:
+        self._context, self.training, self.dev, self._first = context, training, dev, first
         self._settings = replace(settings, setup="PC")
         self._runs = context.home.folder("cache") / "nli-experiments"
-        self._predict = cache(self._train_and_predict)
+        self._predict, self._start = cache(self._train_and_predict), cache(self._started)
 
     def predictions(self, seeds: int, only: tuple[str, ...] = (), **changes: Any) -> Array:
         """[seeds, dev pairs]. With `only`, the model is given no other relations."""
@@ -105,10 +112,22 @@ class _Bench:
         if settings.knowledge != "none":
             wanted = embedding_settings("paper", settings)
             embeddings = Embedding(self._context, wanted, self.training.found).fit(self._runs).name
+        settings = replace(settings, checkpoint=self._start(settings.seed))
         model = Reasoner.load(Lesson(self._context, settings, self.training, embeddings).fit(self._runs)).model
         assert model
         with self._context.progress.step("Classifying"):
             return np.asarray(model.probabilities(list(map(as_written, _given(self.dev, settings, only)))).argmax(1))
+
+    def _started(self, seed: int) -> str:
+        """The checkpoint that a seed's rows go on from."""
+        if not self._first:
+            return self._settings.checkpoint
+        plain = replace(self._settings, seed=seed, knowledge="none", tuned_layers=0, limit=0)
+        trained = Lesson(self._context, plain, self._first).fit(self._runs)
+        with filling(folder := self._runs / f"{trained.name}-checkpoint") as scratch:
+            if scratch:
+                Reasoner.load(trained).checkpoint.save(scratch)
+        return str(folder)
 
 
 def _portion(share: float) -> dict[str, Any]:

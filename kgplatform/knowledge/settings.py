@@ -21,7 +21,7 @@ class KnowledgeChoice(Checked):
     """Which of the stored knowledge a model learns from."""
 
     RANGES: ClassVar[Mapping[str, tuple[float, float]]] = {
-        **dict.fromkeys(["seed", "examples", "layers", "limit"], (0, LARGE)),
+        **dict.fromkeys(["seed", "examples", "layers", "tuned_layers", "limit"], (0, LARGE)),
         **dict.fromkeys(["rate", "encoder_rate"], (1e-9, 1)),
         "positives": (0, 1),
     }
@@ -76,6 +76,7 @@ class KnowledgeSettings(KnowledgeChoice):
 class NliSettings(KnowledgeChoice):
     checkpoint: str = DEFAULT_NLI
     fine_tune: bool = False  # whether the checkpoint's own weights are trained too
+    tuned_layers: int = 0  # the top layers that fine-tuning trains; 0 is the whole checkpoint
     knowledge: str = EMBEDDINGS[0]
     encoder: str = ""  # of the pair encoder; by default the current one is used, or the default one is trained
     typed: bool = True  # whether the stored relation and its direction are fed in, which the paper does not do

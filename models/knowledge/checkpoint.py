@@ -1,6 +1,7 @@
 """An NLI classifier, with its outputs in the order of LABELS."""
 
 from collections.abc import Callable, Sequence
+from pathlib import Path
 
 import numpy as np
 import torch
@@ -40,6 +41,14 @@ class Checkpoint(Classifier):
 
     def probabilities(self, pairs: Sequence[Pair]) -> Array:
         return np.asarray(softmax(self.classify(pairs), 1)) if pairs else np.empty((0, len(LABELS)), np.float32)
+
+    @exclusive()
+    def save(self, folder: Path) -> None:
+        """As a checkpoint that can be named in its turn."""
+        labels = dict(zip(self._order, LABELS, strict=True))
+        self.model.config.update({"id2label": labels, "label2id": {name: i for i, name in labels.items()}})
+        self.model.save_pretrained(folder)
+        self._tokenizer.save_pretrained(folder)
 
     def _replace_classifier(self) -> None:
         name, old = [item for item in self.model.named_modules() if isinstance(item[1], nn.Linear)][-1]

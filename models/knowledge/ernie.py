@@ -86,6 +86,11 @@ class Ernie(Learner):
         # Neither the embedder nor a frozen checkpoint is a part of this module, so neither is trained or saved.
         self._embed = embedder.vectors if embedder else None
         self.tuned = self.checkpoint.model if settings.fine_tune else None
+        if 0 < settings.tuned_layers < len(layers):
+            self.checkpoint.model.get_submodule(f"{self.checkpoint.model.base_model_prefix}.embeddings").requires_grad_(
+                False
+            )
+            nn.ModuleList(layers[: -settings.tuned_layers]).requires_grad_(False)
         self.fusion = Fusion(layers[-(settings.layers or math.ceil(len(layers) * 7 / 12)) :])
         self.kinds = nn.Embedding(_SWAP_KINDS + 2 * _RELATION_ROOM, WIDTH)
         self.to(device()).eval()

@@ -210,11 +210,31 @@ def test_the_paper_preset_trains_saves_and_loads(platform, paper):
     assert [row.model for row in platform.evaluate_nli(paper).scores] == ["no knowledge", "with knowledge"]
 
 
+def test_a_tuned_checkpoint_is_saved_with_its_labels_and_its_lower_layers_can_stay(tmp_path):
+    tuned = Checkpoint(TINY, fine_tune=True)
+    tuned.save(tmp_path)
+    assert Checkpoint(str(tmp_path)).probabilities(PAIRS) == pytest.approx(tuned.probabilities(PAIRS), abs=0.02)
+    model = Ernie(nli_settings("paper", {"checkpoint": str(tmp_path), "tuned_layers": 1}), None).tuned
+    learning = [name for name, weights in model.named_parameters() if weights.requires_grad]
+    assert {"bert.encoder.layer.1.output.dense.weight", "classifier.weight"} <= {*learning}
+    assert not [name for name in learning if "layer.0" in name or "embeddings" in name]
+
+
 @pytest.mark.slow
 def test_the_papers_tables(platform, paper, tmp_path):
     command = ["eval", "nli", paper, "--train", paper, "--checkpoint", TINY, "--epochs", 1, "--seeds", 2]
+    command += ["--first", 40]
     shown = invoke(platform.home, *command, "--html", tmp_path / "report.html").stdout
-    for text in ("Table 2", "Table 3", "Table 4", "Table 5", "Table 7", "PCW&Bal", "no Independent row"):
+    for text in (
+        "Table 2",
+        "Table 3",
+        "Table 4",
+        "Table 5",
+        "Table 7",
+        "PCW&Bal",
+        "no Independent row",
+        "up to 40 pairs",
+    ):
         assert text in shown
     assert "PCW&amp;Bal" in (tmp_path / "report.html").read_text()
     assert not list(platform.query("MATCH (r:Run) RETURN r"))

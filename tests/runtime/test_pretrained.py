@@ -39,6 +39,12 @@ def test_a_cut_download_is_not_loaded(tmp_path, monkeypatch, kept):
     assert whole.name == REVISIONS[DEFAULT_NLI]
 
 
+def test_an_endless_timeout_is_cut_to_one_that_a_socket_takes(monkeypatch):
+    monkeypatch.setattr(constants, "HF_HUB_ETAG_TIMEOUT", 10**10)
+    model_folder(TINY)
+    assert 1000 * constants.HF_HUB_ETAG_TIMEOUT < 2**31
+
+
 def test_a_folder_with_half_a_vocabulary_or_half_its_weights_is_not_loaded(tmp_path):
     for name in ("words", "weights"):
         shutil.copytree(model_folder(TINY), tmp_path / name)
