@@ -12,7 +12,7 @@ MIXTURE = "mixture"  # the method of the run that has the link predictor's links
 @dataclass(frozen=True)
 class PredictSettings(Checked):
     model: str = "default"
-    beta: float = 0.5  # the model's weight in its mixture with the graph
+    beta: float = 0.5  # the model's weight in its mixture with the graph; docs/results.md has the others
     threshold: float = 0.0  # the least probability of a link
     per_fact: float = 0.08  # links to consider for each stated fact, best first
     match: str | None = None  # Cypher that returns the entity pairs to predict for

@@ -74,7 +74,7 @@ def _walked(
         with context.progress.step("Scoring links", dataset.observed.nnz, "links") as advance:
             links = link_scores(dataset, predictor.queries, predictor.tails(), augmented, k, advance)
         return dataset, walk(links, _LEAST_WALK, context.workers)
-    every = np.flatnonzero(dataset.rich[dataset.row] & ~dataset.mirrored)
+    every = np.flatnonzero(~dataset.mirrored)
     examples = dataset.sampled(every, settings.max_mentions)
     if len(examples) < len(every):
         context.progress.warn(f"Walking through {len(examples):,} of {len(every):,} mentions (--max-mentions).")

@@ -121,8 +121,8 @@ class _Evaluation:
         dataset, test = self._dataset, self._test
         for model in TRIPLE_MODELS:
             yield self._row(model, self._scorer(model, test))
-        train, dev = dataset.examples(TRAIN), dataset.examples(DEV)
-        dev = np.random.default_rng(0).permutation(dev)[:_BETA_EXAMPLES]
+        train = dataset.sampled(np.flatnonzero(self._training[dataset.row]), self._split.max_mentions)
+        dev = np.random.default_rng(0).permutation(dataset.examples(DEV))[:_BETA_EXAMPLES]
         cooce = self._scorer("cooce", np.concatenate([train, dev, test]))
         graphs = {
             name: graph_scorer(dataset, markov_chain(dataset, cooce, train, self._training, k, ALPHA))

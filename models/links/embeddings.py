@@ -18,6 +18,7 @@ from kgplatform.runtime.arrays import Array, mix, positions
 
 _SMOOTHING = 0.1
 _BLOCK = 1024
+_PLATEAU_STEPS, _PLATEAU_EPOCHS = 3_000, 40
 _UNKNOWN = -1e4  # in the logit of an entity that training never saw
 
 
@@ -129,6 +130,10 @@ class Embeddings(Predictor):
 
     def loss(self, batch: Array, random: np.random.Generator) -> torch.Tensor:
         return self.model.loss(batch, random)
+
+    def least_patience(self) -> int:
+        """While they learn that nearly every link is false, they score worse on dev than they did untrained."""
+        return min(_PLATEAU_STEPS // len(self.batches(np.random.default_rng(0))), _PLATEAU_EPOCHS)
 
     def scorer(self, examples: Array, rows: Array) -> ModelScorer:
         self.eval()

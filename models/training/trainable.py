@@ -18,6 +18,10 @@ class Trainable(nn.Module, ABC):
     @abstractmethod
     def loss(self, batch: Array, random: np.random.Generator) -> torch.Tensor: ...
 
+    def least_patience(self) -> int:
+        """The epochs without a gain on dev that it must be given, whatever the settings say."""
+        return 0
+
     def part(self, share: float) -> float:
         """What the loss of such a share of a batch is multiplied by, so that the shares add up to the whole."""
         return share

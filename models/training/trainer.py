@@ -71,7 +71,8 @@ class Trainer:
     def fit(self, folder: Path, name: str, dev: Callable[[], float]) -> float:
         """Train until `dev` stops rising, going on from the folder's checkpoint. Leaves the best weights loaded."""
         settings, state = self._settings, self._restore(folder)
-        while state.epoch < settings.epochs and state.epoch - state.best <= settings.patience:
+        patience = max(settings.patience, self._model.least_patience())
+        while state.epoch < settings.epochs and state.epoch - state.best <= patience:
             started = saved = time.monotonic()
             batches = self.batches(state.epoch)
             with self._progress.step(
