@@ -47,11 +47,10 @@ WEIGHTS = {
 }  # of a set's candidates: the others have twenty relations between them
 JUDGED_OF_RIGHT = 0.96  # the share of the right answers that the first score must let through
 PRECISION = 0.75  # the least, of the answers that are given, in each set
-IDLE = 10  # how often the idle questions count for a whole relation, which is asked of many that it does not hold of
 PROBE_PENALTY = 150.0
 LINK_WEIGHT = 3.0  # there are few labelled ones
 MOST_UNCOVERED = 0.08  # the share of the claims that the corpus does not cover that may get a verdict
-UNFITTED = Scorer({}, np.zeros((0, 1)), np.zeros(1), np.zeros(1), 0.0, np.zeros(0), {}, 0.5, 0.0, 0.5, 0.5, 0.5)
+UNFITTED = Scorer({}, np.zeros((0, 1)), np.zeros(1), np.zeros(1), 0.0, np.zeros(0), {}, 0.5, 0.0, 0.5, 0.5)
 
 
 class Case(NamedTuple):
@@ -278,9 +277,6 @@ def thresholds(found, chosen, lexicon):
     return {
         "threshold": max(precise, key=lambda least: totals[least].f1),
         "verdict": verdict,
-        "pair": max(
-            grid, key=lambda least: marks(found["wikipedia"] + IDLE * found["idle"], chosen, least, lexicon).f1
-        ),
     }
 
 
@@ -334,7 +330,7 @@ def main(data, folder, *names):
     scorer = scorer._replace(**thresholds(found, chosen, lexicon))
     save(scorer)
     print(
-        *(f"{name} {getattr(scorer, name):.3f}" for name in ("threshold", "promising", "verdict", "pair", "link")),
+        *(f"{name} {getattr(scorer, name):.3f}" for name in ("threshold", "promising", "verdict", "link")),
         sep=", ",
     )
     for name, cases in found.items():

@@ -2,7 +2,7 @@
 
     python scripts/fit_beta.py HOME
 
-HOME is built. MAP rewards what a corpus states together, which need not be true: see "Predicted links" in docs/results.md.
+HOME is built. MAP rewards what a corpus states together, which need not be true: see "Predicted links" in the results.
 """
 
 import sys

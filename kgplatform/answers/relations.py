@@ -2,26 +2,20 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Iterator
 from dataclasses import asdict
 from pathlib import Path
-from typing import NamedTuple
 from uuid import uuid4
 
 import numpy as np
 
-from kgplatform.answers import rows
 from kgplatform.answers.asker import BATCH, Asker
-from kgplatform.answers.framing import Framed, checked
-from kgplatform.answers.inquiry import Inquiry
-from kgplatform.answers.records import Scope
+from kgplatform.answers.framing import checked
+from kgplatform.answers.pairing import Paired, pairs_of
 from kgplatform.answers.settings import RelationSettings
 from kgplatform.answers.subjects import Subject, subjects_of
-from kgplatform.language.lexicon import Lexicon
 from kgplatform.language.names import UNTYPED
 from kgplatform.language.phrases import normal_form
-from kgplatform.language.questions import AGENTS, GAP, Frame
-from kgplatform.models.answers.candidates import overlap
+from kgplatform.language.questions import AGENTS, GAP
 from kgplatform.models.answers.scorer import PATH
 from kgplatform.models.answers.yields import worth_asking
 from kgplatform.models.entailment.wording import one_way
@@ -37,17 +31,6 @@ from kgplatform.store.projection import apply_rejections, settle
 from kgplatform.store.runs import Run, amending, current_run, recorded, revision
 
 _UNEXPECTED, _USUAL = 0.05, 0.2  # the chance of any kind of object; and a kind's least weight, beside the greatest
-
-
-class Paired(NamedTuple):
-    """An answer, by ids alone, so that the cache holds no text."""
-
-    object: int
-    sentence: int
-    spans: list[int]  # of the subject and the object
-    probability: float
-    nli: float | None
-    expected: float  # how likely the relation is to take such an object
 
 
 def predict_relation(context: Context, settings: RelationSettings) -> Run:
@@ -110,9 +93,7 @@ def _read(
     with context.progress.step("Reading", None, "entities") as advance:
         while len(chosen := worth_asking(cues, [subject.type for subject in subjects], outcomes, least, BATCH)):
             some = [subjects[i] for i in chosen]
-            inquiries = [asker.inquiry(*_question(subject, wording)) for subject in some]
-            asker.pipeline.run(inquiries)
-            found = [list(_pairs(inquiry, asker.scorer.pair, context.lexicon)) for inquiry in inquiries]
+            found = pairs_of(asker, wording, some, context.lexicon)
             batch = [(subject.key, pairs) for subject, pairs in zip(some, found, strict=True)]
             with replacing(folder / f"{uuid4().hex}.json") as scratch:
                 scratch.write_text(json.dumps(batch))
@@ -120,27 +101,6 @@ def _read(
             outcomes[chosen] = list(map(bool, found))
             advance(len(some))
     return read, len(read) - before
-
-
-def _question(subject: Subject, wording: str) -> tuple[Framed, Scope]:
-    frame, ids = Frame(subject.name, wording, GAP), (subject.entity,)
-    return Framed(frame, {subject.name: ids}, (ids, None)), Scope(document=subject.document)
-
-
-def _pairs(inquiry: Inquiry, least: float, lexicon: Lexicon) -> Iterator[Paired]:
-    """The answers that are entities."""
-    for found in rows.passing(inquiry, least, lexicon):
-        if found.score >= least and found.span and not found.marker and found.passage.id in inquiry.sentences:
-            others = (n for n in found.passage.names if n.entity not in inquiry.framed.entities)
-            named = [n for n in others if overlap((n.start, n.end), found.span)]
-            if (
-                named
-                and (other := next((n for n in named if n.name == found.name), named[-1])).end >= found.span[1] - 1
-            ):
-                known = found.known or next(iter(inquiry.sentences[found.passage.id][0].known), (0, 0))
-                spans = [*known, other.start, other.end]
-                nli, expected = found.features.get("nli:sure"), found.features.get("expected:alike", 0.0)
-                yield Paired(other.entity, found.passage.id, spans, found.score, nli, expected)
 
 
 def usual_types(found: list[tuple[str, Paired]]) -> set[str]:

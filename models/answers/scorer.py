@@ -26,10 +26,9 @@ class Scorer(NamedTuple):
     bias: float
     probe: Array  # the weights of a linear model on the NLI model's last state, and then its bias
     passages: dict[str, dict[str, float]]  # the weights that order sentences, for "open" and "closed" questions
-    threshold: float  # of an answer that is given
+    threshold: float  # of an answer that is given, and of a pair of a whole relation
     promising: float  # of a candidate that the NLI model judges
     verdict: float  # of a yes or no
-    pair: float  # of a pair of a whole relation
     link: float  # of a predicted link that is stored
 
     def __call__(self, rows: Sequence[Features]) -> Array:

@@ -82,7 +82,7 @@ def test_marks_by_hand():
 
 def test_the_scorer_by_hand():
     network = np.array([[1.0, -1], [2, 0]]), np.zeros(2), np.array([1.0, 5]), -3.0
-    scorer = Scorer({"a": 0, "b": 1}, *network, np.array([1.0, -2, 4]), {}, *[0.5] * 5)
+    scorer = Scorer({"a": 0, "b": 1}, *network, np.array([1.0, -2, 4]), {}, *[0.5] * 4)
     assert (scorer.probed(np.array([3.0, 1]))["nli:probe"], scorer.probed(None)) == (5, {})
     assert scorer([{"a": 1, "b": 1, "unknown": 9}, {"a": -1}]) == pytest.approx([0.5, 1 / (1 + np.exp(-2))])
 

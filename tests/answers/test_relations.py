@@ -1,7 +1,8 @@
 import numpy as np
 import pytest
 
-from kgplatform.answers.relations import Paired, usual_types
+from kgplatform.answers.pairing import Paired
+from kgplatform.answers.relations import usual_types
 from kgplatform.models.answers.yields import worth_asking
 
 from ..conftest import invoke
