@@ -22,6 +22,7 @@ ROWS = {
     "MiniLM frozen, 1,000 mentions": ("cpu", {"max_mentions": 1_000}),
     "MiniLM fine-tuned": ("cpu", {"fine_tune": True, "tuned_layers": 0, "epochs": 3}),
     "BERT frozen": ("cpu", {"encoder": BERT}),
+    "BERT frozen, 2 epochs": ("cpu", {"encoder": BERT, "epochs": 2}),
     "BERT fine-tuned": ("cpu", {"encoder": BERT, "fine_tune": True, "tuned_layers": 2, "epochs": 2}),
     "paper, frozen": ("paper", {**PAPER, "fine_tune": False}),
     "paper": ("paper", PAPER),

@@ -25,7 +25,8 @@ from kgplatform.runtime.errors import InputError
 from kgplatform.runtime.tabular import Tabular
 from kgplatform.store.runs import current_run
 
-_SHARED = "min_relations min_pairs held_out seed encoder fine_tune tuned_layers window encoder_rate bf16".split()
+_SPLIT = ("min_relations", "min_pairs", "held_out", "seed")
+_SHARED = (*_SPLIT, "encoder", "fine_tune", "tuned_layers", "window", "encoder_rate", "bf16")
 _BETAS = (0.01, 0.05, 0.1, 0.25, 0.5, 0.75, 0.9, 0.99)
 _BETA_EXAMPLES = 3_000
 _CORRECTIONS, _SEEDS = 4, 1_000
@@ -143,7 +144,8 @@ class _Evaluation:
         """A model's current settings, unless the caller asks for others or they do not match the default's."""
         run = current_run(self._context.store, "links", model)
         contextual = model not in TRIPLE_MODELS
-        if run and not self._preset and not self._changes and self.shared.items() <= run.settings.items():
+        needed = {name: value for name, value in self.shared.items() if contextual or name in _SPLIT}
+        if run and not self._preset and not self._changes and needed.items() <= run.settings.items():
             return training.settings_of(run)
         changes = {name: value for name, value in self._changes.items() if contextual or name in (*_SHARED, "epochs")}
         return training.settings_for(model, self._preset or "default", {**changes, **self.shared})

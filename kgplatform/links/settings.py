@@ -66,4 +66,6 @@ def link_settings(model: str, preset: str, changes: Mapping[str, Any]) -> LinkSe
     settings = LinkSettings(held_out=0.025 if preset == "paper" else 0.1).changed(_FOR_MODEL[family])
     if family in ("default", "cooce"):
         settings = settings.changed(_FOR_PRESET[preset])
+    if family == "cooce" and preset == "cpu" and changes.get("encoder", DEFAULT_ENCODER) != DEFAULT_ENCODER:
+        settings = settings.changed({"rate": 3e-3})  # on BERT's longer vectors, MiniLM's rate diverges
     return settings.changed(changes).changed(_ABLATIONS.get(model, {}))

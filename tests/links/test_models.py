@@ -331,3 +331,8 @@ def test_inference_goes_on_in_halves():
         return (2 * batch).tolist()
 
     assert on_each_core(double, [np.arange(5), np.arange(1)]) == [[0, 2], [4], [6, 8], [0]]
+
+
+def test_another_encoder_gets_a_rate_that_suits_longer_vectors():
+    changes = {}, {"encoder": "other"}, {"encoder": "other", "rate": 0.5}
+    assert [link_settings("cooce", "cpu", some).rate for some in changes] == [0.01, 0.003, 0.5]
