@@ -13,7 +13,7 @@ from kgplatform import Platform
 from kgplatform.links import training
 from kgplatform.links.scoring import mention_precisions
 from kgplatform.models.entailment.graph import Graph
-from kgplatform.models.links.candidates import graph_scorer, mixture
+from kgplatform.models.links.candidates import graph_scorer, mixed_scorer
 from kgplatform.models.links.dataset import DEV, TRAIN
 from kgplatform.store.entailments import read_entailments
 from kgplatform.store.runs import current_run
@@ -28,5 +28,5 @@ with Platform(sys.argv[1]) as platform:
         graph_scorer(dataset, Graph.of_edges(dataset.labels, edges).scores),
     )
     for beta in (0.1, 0.25, 0.5, 0.75, 0.9, 0.95, 0.99, 1):
-        found = mention_precisions(dataset, lambda *batch, beta=beta: mixture(*(s(*batch) for s in scorers), beta), dev)
+        found = mention_precisions(dataset, mixed_scorer(*scorers, beta), dev)
         print(f"beta {beta}: MAP of novel relations {np.nanmean(found[1]):.3f}")

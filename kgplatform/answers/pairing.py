@@ -31,22 +31,19 @@ def pairs_of(asker: Asker, wording: str, subjects: list[Subject], lexicon: Lexic
     least = asker.scorer.threshold
     forward = _ask(asker, [(Frame(s.name, wording, GAP), s.entity, s.document) for s in subjects], least, lexicon)
     objects = {
-        (named.entity, subject.document): Frame(GAP, wording, named.name)
+        (named.entity, subject.document): (Frame(GAP, wording, named.name), named.entity, subject.document)
         for subject, some in zip(subjects, forward, strict=True)
         for named, _ in some
     }
-    backward: dict[tuple[int, str, int], float] = {}
-    for key, some in zip(
-        objects, _ask(asker, [(frame, *key) for key, frame in objects.items()], 0, lexicon), strict=True
-    ):
-        backward |= {(*key, one.object): one.probability for _, one in reversed(some)}
-    both = (
-        [
-            one._replace(probability=(one.probability + backward.get((one.object, s.document, s.entity), 0)) / 2)
-            for _, one in some
-        ]
-        for s, some in zip(subjects, forward, strict=True)
-    )
+    backward = dict(zip(objects, _ask(asker, list(objects.values()), 0, lexicon), strict=True))
+
+    def averaged(subject: Subject, one: Paired) -> Paired:
+        scores = (
+            back.probability for named, back in backward[one.object, subject.document] if named.entity == subject.entity
+        )
+        return one._replace(probability=(one.probability + max(scores, default=0)) / 2)
+
+    both = ([averaged(subject, one) for _, one in some] for subject, some in zip(subjects, forward, strict=True))
     return [[one for one in some if one.probability >= least] for some in both]
 
 

@@ -14,7 +14,7 @@ from kgplatform.links.ranking import estimate
 from kgplatform.links.scoring import hidden_candidates, hidden_ranks, mention_precisions
 from kgplatform.links.settings import ALPHA, TRIPLE_MODELS, LinkSettings
 from kgplatform.models.entailment.chain import MENTION_LINKS, markov_chain
-from kgplatform.models.links.candidates import graph_scorer, mixture
+from kgplatform.models.links.candidates import graph_scorer, mixed_scorer
 from kgplatform.models.links.counts import Counts
 from kgplatform.models.links.dataset import DEV, TEST, TRAIN, split_of
 from kgplatform.models.links.pairs import hide_one
@@ -133,9 +133,11 @@ class _Evaluation:
             yield self._row(name, graph)
         yield self._row("cooce", cooce)
         for name, graph in graphs.items():
-            on_dev = {beta: mention_precisions(dataset, _mixed(cooce, graph, beta), dev)[0].mean() for beta in _BETAS}
+            on_dev = {
+                beta: mention_precisions(dataset, mixed_scorer(cooce, graph, beta), dev)[0].mean() for beta in _BETAS
+            }
             beta = max(_BETAS, key=on_dev.__getitem__)
-            yield self._row(f"cooce+{name}", _mixed(cooce, graph, beta), beta=beta)
+            yield self._row(f"cooce+{name}", mixed_scorer(cooce, graph, beta), beta=beta)
         yield self._row("cooce-no-order", self._scorer("cooce-no-order", test))
         yield self._row("cooce-frozen", self._scorer("cooce-frozen", test) if self.shared["fine_tune"] else cooce)
         report.corrections = self._corrections(cooce, graphs["cooce-aug-mc"])
@@ -204,7 +206,3 @@ class _Evaluation:
         )
         [(sentence, _, _)] = dataset.corpus.contexts(dataset.mention[[example]])
         return Correction(better, sentence, stated, candidate, holds, model_rank, graph_rank)
-
-
-def _mixed(model: Scorer, graph: Scorer, beta: float) -> Scorer:
-    return lambda type_pair, examples: mixture(model(type_pair, examples), graph(type_pair, examples), beta)

@@ -87,10 +87,8 @@ class Ernie(Learner):
         self._embed = embedder.vectors if embedder else None
         self.tuned = self.checkpoint.model if settings.fine_tune else None
         if 0 < settings.tuned_layers < len(layers):
-            self.checkpoint.model.get_submodule(f"{self.checkpoint.model.base_model_prefix}.embeddings").requires_grad_(
-                False
-            )
-            nn.ModuleList(layers[: -settings.tuned_layers]).requires_grad_(False)
+            lower = [self.checkpoint.model.base_model.embeddings, *layers[: -settings.tuned_layers]]
+            nn.ModuleList(lower).requires_grad_(False)
         self.fusion = Fusion(layers[-(settings.layers or math.ceil(len(layers) * 7 / 12)) :])
         self.kinds = nn.Embedding(_SWAP_KINDS + 2 * _RELATION_ROOM, WIDTH)
         self.to(device()).eval()

@@ -39,6 +39,10 @@ def graph_scorer(dataset: Dataset, weights: sparse.csr_array) -> Scorer:
     return lambda graph, examples: within(weights[dataset.label[examples]], dataset.labels.of(graph)).toarray()
 
 
+def mixed_scorer(model: Scorer, graph: Scorer, beta: float) -> Scorer:
+    return lambda type_pair, examples: mixture(model(type_pair, examples), graph(type_pair, examples), beta)
+
+
 def in_doubt(corpus: Corpus) -> Array:
     """The pairs of which something is only planned, denied or partly owned. Nothing is predicted of them."""
     forms = {id_: parse_relation(relation.text) for id_, relation in corpus.relations.items()}
